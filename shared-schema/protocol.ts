@@ -1,0 +1,642 @@
+// Generated from protocol.schema.json by `npm run schema`.
+
+export interface Protocol {
+  version: 1;
+  endpoint: Endpoint;
+  methods: Methods;
+  pushes: Pushes;
+}
+/**
+ * The first line that `crosswire serve` prints. `attached` says that another process already serves the vault.
+ */
+export interface Endpoint {
+  url: string;
+  token: string;
+  pid: number;
+  version: string;
+  attached: boolean;
+}
+export interface Methods {
+  /**
+   * Take a lease on a task, or renew it as the same holder.
+   */
+  claim: {
+    params: ClaimParams;
+    reply: ClaimReply;
+  };
+  /**
+   * Say which other unfinished tasks claim some files.
+   */
+  claims: {
+    params: ClaimsParams;
+    reply: ClaimsReply;
+  };
+  /**
+   * Resolve what a plan or task inherits.
+   */
+  context: {
+    params: ContextParams;
+    reply: ContextReply;
+  };
+  /**
+   * Hide a finding until it gets worse, or show it again.
+   */
+  dismiss: {
+    params: DismissParams;
+    reply: DismissReply;
+  };
+  /**
+   * Describe one entity, its neighbours and its findings.
+   */
+  entity: {
+    params: EntityParams;
+    reply: EntityReply;
+  };
+  /**
+   * Give the whole graph, or one plan's part.
+   */
+  export: {
+    params: ExportParams;
+    reply: ExportReply;
+  };
+  /**
+   * List the findings, worst first. With `wait` off, answer at once and name unfinished rules under `incomplete`.
+   */
+  health: {
+    params: HealthParams;
+    reply: HealthReply;
+  };
+  /**
+   * The first call of a connection. `repos` attaches code folders.
+   */
+  hello: {
+    params: HelloParams;
+    reply: HelloReply;
+  };
+  /**
+   * Relate two entities without touching their notes, or undo that.
+   */
+  link: {
+    params: LinkParams;
+    reply: LinkReply;
+  };
+  /**
+   * Rank the tasks that are ready, and claim the best if asked.
+   */
+  next: {
+    params: NextParams;
+    reply: NextReply;
+  };
+  /**
+   * List dependencies that name nothing, dismissed or not.
+   */
+  orphans: {
+    params: OrphansParams;
+    reply: FindingList;
+  };
+  /**
+   * Give what the overlays add to Obsidian's graph view.
+   */
+  overlay: {
+    params: OverlayParams;
+    reply: OverlayReply;
+  };
+  /**
+   * Give the work around a note or plan, for drawing.
+   */
+  plan_map: {
+    params: PlanMapParams;
+    reply: PlanMapReply;
+  };
+  /**
+   * Bring every tier up to date, vectors too.
+   */
+  reindex: {
+    params: ReindexParams;
+    reply: ReindexReply;
+  };
+  /**
+   * Give up the lease on a task.
+   */
+  release: {
+    params: ReleaseParams;
+    reply: ReleaseReply;
+  };
+  /**
+   * Compare the whole vault with the index, as after a gap in events.
+   */
+  rescan: {
+    params: NoParams;
+    reply: Applied;
+  };
+  /**
+   * List work in progress with no update for some days.
+   */
+  stale: {
+    params: StaleParams;
+    reply: FindingList;
+  };
+  /**
+   * Count what the graph holds.
+   */
+  stats: {
+    params: NoParams;
+    reply: StatsReply;
+  };
+  /**
+   * Say how far indexing is, and what is missing and why.
+   */
+  status: {
+    params: NoParams;
+    reply: StatusReply;
+  };
+  /**
+   * Stop the sidecar.
+   */
+  stop: {
+    params: NoParams;
+    reply: Done;
+  };
+  /**
+   * Follow dependencies up or down, nearest first.
+   */
+  trace: {
+    params: TraceParams;
+    reply: TraceReply;
+  };
+  /**
+   * Report notes or folders that changed.
+   */
+  "vault.events": {
+    params: VaultEventsParams;
+    reply: Applied;
+  };
+}
+export interface ClaimParams {
+  id: string;
+  holder?: string | null;
+  minutes?: number;
+}
+/**
+ * `contended` has the claims of other tasks in progress on this task's files.
+ */
+export interface ClaimReply {
+  lease: Lease;
+  contended: FileClaim[];
+}
+/**
+ * A claim on a task, kept outside the notes. Until it expires the task counts as in progress.
+ */
+export interface Lease {
+  task: string;
+  holder: string;
+  expires: string;
+}
+/**
+ * `claimed` is the file, folder or glob in the task's note that covers `file`; `path` and `line` say where.
+ */
+export interface FileClaim {
+  file: string;
+  claimed: string;
+  task: Node;
+  path: string;
+  line: number;
+  lease: Lease | null;
+}
+/**
+ * An entity of the graph. `status` is set for work and decisions; `status_word` is the note's own word for it.
+ */
+export interface Node {
+  id: string;
+  type:
+    | "chunk"
+    | "class"
+    | "concept"
+    | "context"
+    | "decision"
+    | "feature"
+    | "file"
+    | "function"
+    | "memory"
+    | "module"
+    | "note"
+    | "plan"
+    | "repository"
+    | "requirement"
+    | "tag"
+    | "task";
+  path: string | null;
+  line: number | null;
+  title: string;
+  status: ("blocked" | "done" | "dropped" | "in_progress" | "open") | null;
+  status_word: string;
+}
+export interface ClaimsParams {
+  /**
+   * @maxItems 10000
+   */
+  paths?: string[];
+  task?: string | null;
+}
+export interface ClaimsReply {
+  claims: FileClaim[];
+}
+export interface ContextParams {
+  id: string;
+}
+/**
+ * `chain` runs from the workspace down to the entity.
+ */
+export interface ContextReply {
+  entity: Node;
+  chain: Node[];
+  values: ContextValue[];
+  memories: Memory[];
+  superseded_by: Node[];
+}
+/**
+ * A value in force, where it is set, and the entity whose value it replaces.
+ */
+export interface ContextValue {
+  key: string;
+  value: string;
+  source: string;
+  path: string;
+  line: number;
+  replaces: string | null;
+}
+export interface Memory {
+  path: string;
+  text: string;
+}
+export interface DismissParams {
+  finding: string;
+  reason?: string;
+  undo?: boolean;
+}
+export interface DismissReply {
+  finding: string;
+  dismissed: boolean;
+}
+export interface EntityParams {
+  id: string;
+  limit?: number;
+}
+/**
+ * `omitted` counts the neighbours past the limit.
+ */
+export interface EntityReply {
+  entity: Node;
+  outgoing: Neighbour[];
+  incoming: Neighbour[];
+  omitted: number;
+  findings: Finding[];
+}
+export interface Neighbour {
+  edge: Edge;
+  node: Node;
+}
+/**
+ * A relation between two entities, with the file and line that state it.
+ */
+export interface Edge {
+  source: string;
+  type:
+    | "CALLS"
+    | "CONTAINS"
+    | "DEFINES"
+    | "DEPENDS_ON"
+    | "EXTENDS"
+    | "HAS_CHUNK"
+    | "IMPLEMENTS"
+    | "IMPORTS"
+    | "INHERITS_FROM"
+    | "LINKS_TO"
+    | "MENTIONS"
+    | "MODIFIES"
+    | "OVERRIDES"
+    | "REFERENCES"
+    | "RELATED_TO"
+    | "REMEMBERS"
+    | "SIMILAR_TO"
+    | "SUPERSEDES"
+    | "TAGGED_WITH";
+  target: string;
+  confidence: number;
+  path: string | null;
+  line: number | null;
+}
+export interface Finding {
+  id: string;
+  kind:
+    | "branch_contention"
+    | "context_conflict"
+    | "cycle"
+    | "duplicate_id"
+    | "duplicate_work"
+    | "file_drift"
+    | "file_overlap"
+    | "indirect_contention"
+    | "orphan_dependency"
+    | "requirement_overlap"
+    | "stale_wip"
+    | "supersession"
+    | "team_overlap"
+    | "unreadable_note";
+  severity: "critical" | "info" | "warning";
+  message: string;
+  suggestion: string;
+  subjects: Subject[];
+  files: string[];
+}
+/**
+ * One place behind a finding. `path` is in the vault, or in the repository when `origin` says so.
+ */
+export interface Subject {
+  id: string;
+  path: string;
+  line: number;
+  title: string;
+  status: ("blocked" | "done" | "dropped" | "in_progress" | "open") | null;
+  plan: string | null;
+  evidence: string;
+  origin: "repository" | "team" | "vault";
+}
+export interface ExportParams {
+  format?: "graphml" | "json" | "mermaid";
+  plan?: string | null;
+}
+/**
+ * For `graphml` and `mermaid` the document is in `text`, and the lists are empty.
+ */
+export interface ExportReply {
+  nodes: Node[];
+  edges: Edge[];
+  text: string | null;
+}
+export interface HealthParams {
+  plan?: string | null;
+  severity?: ("critical" | "info" | "warning") | null;
+  as_of?: string | null;
+  team?: boolean;
+  wait?: boolean;
+}
+/**
+ * `dismissed` holds the findings that a dismissal keeps out of `findings`; `tasks` counts the work that was read.
+ */
+export interface HealthReply {
+  findings: Finding[];
+  dismissed: Finding[];
+  incomplete: Incomplete[];
+  warnings: string[];
+  notes: number;
+  tasks: number;
+}
+/**
+ * A rule that has not run to the end, and why.
+ */
+export interface Incomplete {
+  kind:
+    | "branch_contention"
+    | "context_conflict"
+    | "cycle"
+    | "duplicate_id"
+    | "duplicate_work"
+    | "file_drift"
+    | "file_overlap"
+    | "indirect_contention"
+    | "orphan_dependency"
+    | "requirement_overlap"
+    | "stale_wip"
+    | "supersession"
+    | "team_overlap"
+    | "unreadable_note";
+  reason: string;
+}
+export interface HelloParams {
+  token: string;
+  protocol: number;
+  repos?: string[];
+  pushes?: boolean;
+}
+export interface HelloReply {
+  protocol: number;
+  version: string;
+  vault: string;
+}
+export interface LinkParams {
+  source: string;
+  target: string;
+  type?: "DEPENDS_ON" | "RELATED_TO" | "SUPERSEDES";
+  undo?: boolean;
+}
+export interface LinkReply {
+  edge: Edge;
+  linked: boolean;
+}
+export interface NextParams {
+  plan?: string | null;
+  limit?: number;
+  parallel?: number | null;
+  claim?: boolean;
+  holder?: string | null;
+  minutes?: number;
+}
+/**
+ * `ready` counts all tasks that could start; `waiting`, those that wait for another.
+ */
+export interface NextReply {
+  tasks: Candidate[];
+  ready: number;
+  waiting: number;
+}
+export interface Candidate {
+  task: Node;
+  score: number;
+  reasons: string[];
+  files: string[];
+  lease: Lease | null;
+}
+export interface OrphansParams {}
+export interface FindingList {
+  findings: Finding[];
+}
+export interface OverlayParams {}
+/**
+ * The graph in terms of notes: the work that each holds, and pairs of paths.
+ */
+export interface OverlayReply {
+  work: Node[];
+  dependencies: [string, string][];
+  similarities: [string, string][];
+}
+/**
+ * `around` is an id or a note's path. Without it the map starts from the work in progress.
+ */
+export interface PlanMapParams {
+  around?: string | null;
+  limit?: number;
+  finished?: boolean;
+}
+/**
+ * Work, the files that several items share, and `DEPENDS_ON`, `CONTAINS` and `MODIFIES` edges between them.
+ *
+ * `critical_path` is the longest chain of unfinished work, first to last; `omitted` counts work past the limit.
+ */
+export interface PlanMapReply {
+  focus: string[];
+  nodes: Node[];
+  edges: Edge[];
+  critical_path: string[];
+  omitted: number;
+}
+export interface ReindexParams {
+  plan?: string | null;
+  file?: string | null;
+  force?: boolean;
+}
+export interface ReindexReply {
+  read: number;
+  notes: number;
+  tiers: TierStatus[];
+}
+/**
+ * One stage of indexing. `detail` says what it is doing, or what it lacks and why.
+ */
+export interface TierStatus {
+  name: string;
+  state: "downloading" | "off" | "ready" | "unavailable" | "working";
+  done: number;
+  total: number;
+  detail: string;
+}
+export interface ReleaseParams {
+  id: string;
+  holder?: string | null;
+}
+export interface ReleaseReply {
+  task: string;
+  released: boolean;
+}
+export interface NoParams {}
+/**
+ * How many files turned out to differ from the index.
+ */
+export interface Applied {
+  changed: number;
+}
+export interface StaleParams {
+  days?: number | null;
+  as_of?: string | null;
+}
+export interface StatsReply {
+  notes: number;
+  entities: {
+    [k: string]: number;
+  };
+  relations: {
+    [k: string]: number;
+  };
+  statuses: {
+    [k: string]: number;
+  };
+  formats: {
+    [k: string]: number;
+  };
+  findings: {
+    [k: string]: number;
+  };
+  unknown_statuses: {
+    [k: string]: number;
+  };
+}
+/**
+ * `state` is `indexing` until the findings from the notes are complete; later tiers report in `tiers`.
+ */
+export interface StatusReply {
+  state: "indexing" | "ready";
+  version: string;
+  vault: string;
+  repos: string[];
+  sidecar: boolean;
+  notes: number;
+  tasks: number;
+  tiers: TierStatus[];
+  warnings: string[];
+}
+export interface Done {}
+/**
+ * `up` follows what the entity needs; `down`, what needs it.
+ */
+export interface TraceParams {
+  id: string;
+  direction?: "both" | "down" | "up";
+  depth?: number;
+  relations?: (
+    | "CALLS"
+    | "CONTAINS"
+    | "DEFINES"
+    | "DEPENDS_ON"
+    | "EXTENDS"
+    | "HAS_CHUNK"
+    | "IMPLEMENTS"
+    | "IMPORTS"
+    | "INHERITS_FROM"
+    | "LINKS_TO"
+    | "MENTIONS"
+    | "MODIFIES"
+    | "OVERRIDES"
+    | "REFERENCES"
+    | "RELATED_TO"
+    | "REMEMBERS"
+    | "SIMILAR_TO"
+    | "SUPERSEDES"
+    | "TAGGED_WITH"
+  )[];
+  repository?: string | null;
+  limit?: number;
+  offset?: number;
+}
+/**
+ * `next_offset` is set when there are further steps.
+ */
+export interface TraceReply {
+  root: Node;
+  steps: Step[];
+  next_offset: number | null;
+}
+/**
+ * An entity reached at `depth`, by way of `edge`.
+ */
+export interface Step {
+  node: Node;
+  direction: "down" | "up";
+  depth: number;
+  edge: Edge;
+}
+export interface VaultEventsParams {
+  /**
+   * @maxItems 100000
+   */
+  events: VaultEvent[];
+}
+export interface VaultEvent {
+  type: "create" | "delete" | "modify" | "rename";
+  path: string;
+  old_path?: string | null;
+}
+export interface Pushes {
+  "findings.changed": FindingsChanged;
+  "graph.changed": GraphChanged;
+  "status.changed": StatusReply;
+}
+/**
+ * `added` also replaces findings of the same id. `fresh` has the ids among them that are news: unseen before, or
+ * now more severe, or with a further subject.
+ */
+export interface FindingsChanged {
+  added: Finding[];
+  removed: string[];
+  fresh: string[];
+}
+export interface GraphChanged {}
