@@ -1,0 +1,74 @@
+"""Backlog.md: a note for each task in `backlog/tasks`, `drafts`, `completed` or `archive`."""
+
+import re
+
+from msgspec.structs import replace
+
+from crosswire.formats.body_files import planned_files
+from crosswire.formats.facts import Entity
+from crosswire.formats.ids import id_key, loose_names, name_in
+from crosswire.formats.layout import BACKLOG_FOLDERS
+from crosswire.formats.references import refs_in
+from crosswire.formats.source import Source
+from crosswire.formats.work import is_finished, read_work
+
+_TASK_FOLDERS = ("tasks", "drafts", "completed", "archive")
+_OTHER_FOLDERS = frozenset({"milestones", "docs", "decisions"})
+_ID_IN_NAME = re.compile(r"((?:[^\W\d_]+-){1,2}\d+(?:\.\d+[a-z]?)*)(?![^\W_])[\s_-]*(.*)")
+
+
+def read(source: Source) -> list[Entity] | None:
+    at = _root(source)
+    if at is None:
+        return None
+    named = _ID_IN_NAME.match(source.note.name)
+    written_id = source.declared("id") or (source.stated(named[1], 1) if named else None)
+    if written_id is None:
+        return None
+    root = source.folder(at)
+    own_prefix = id_key(written_id.value).partition("-")[0]
+    prefixes = ("task", id_key(source.layout.backlogs.get(root, "task" if own_prefix == "draft" else own_prefix)))
+
+    def number(written: str) -> str:
+        """An id without its prefix, which a project can change while its references keep the old one."""
+        key = id_key(written)
+        return next((key[len(prefix) + 1 :] for prefix in prefixes if key.startswith(prefix + "-")), key)
+
+    def naming(written: str) -> tuple[str, ...]:
+        found = _ID_IN_NAME.match(written)
+        written = found[1] if found else written
+        own = name_in("backlog", root, number(written)), name_in("backlog-note", root, number(written))
+        return own if number(written) != id_key(written) or written[:1].isdigit() else (*own, *loose_names(written))
+
+    section = source.folders[at + 1]
+    is_by_hand = not source.values("status")
+    archived = source.is_archived(at + 1)
+    task = read_work(source, "task", written_id.value, "backlog", naming, archived=archived, labels_too=is_by_hand)
+    own_name, fallback_name, *_ = naming(written_id.value)
+    names = loose_names(written_id.value, number(written_id.value))
+    # A note that is only named after a task, with no id or status, may be that task's report or design.
+    claims_id = bool(source.values("id") or task.state)
+    retired = section == "archive"
+    fields = source.note.front_matter.fields
+    parents = [fields[key] for key in ("parenttaskid", "parent") if key in fields]
+    return [
+        replace(
+            task,
+            identity=source.stated(own_name, written_id.line) if claims_id and not retired else None,
+            names=(own_name, *names) if claims_id else (fallback_name, *names),
+            retired=retired,
+            refs=(*task.refs, *refs_in(source, parents, "CONTAINS", naming, inverse=True)),
+            files=task.files or (() if is_finished(task) else tuple(planned_files(source.path, source.note.blocks))),
+        )
+    ]
+
+
+def _root(source: Source) -> int | None:
+    """The index in `source.folders` of the backlog that has this note among its tasks; -1 for the vault itself."""
+    folders = source.folders
+    for index, name in enumerate(folders):
+        if name in _TASK_FOLDERS and (
+            (index > 0 and folders[index - 1] in BACKLOG_FOLDERS) or source.folder(index - 1) in source.layout.backlogs
+        ):
+            return None if name == "archive" and _OTHER_FOLDERS & set(folders[index + 1 : index + 2]) else index - 1
+    return None

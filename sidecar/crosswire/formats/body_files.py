@@ -1,0 +1,99 @@
+"""The files that a note's body says will change."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from crosswire.formats.facts import FileUse
+from crosswire.formats.labels import split_label
+from crosswire.formats.steps import changed_files
+from crosswire.notes.blocks import Block
+from crosswire.notes.front_matter import normal_key
+
+# Headings and labels, in the form of `normal_key`.
+FILE_LIST = re.compile(
+    r"\d*(?:owns?|(?:new|target|affected|impacted|changed|modified|source|code|test)?files?"
+    r"(?:to(?:be)?)?(?:(?:modif(?:y|ied)|changed?|created?|updated?|edit|touch(?:ed)?|deleted?|removed?|add|affected|or|and))*"
+    r"|affected(?:code|areas?|modules?|components?)|impact|影响(?:范围|的?代码|文件)?|涉及文件|修改文件|影響範囲|変更ファイル)"
+)
+_BACKGROUND = re.compile(
+    r"\d*(?:references?|related|seealso|links|resources|background|context|outofscope|nongoals?|notinscope|examples?"
+    r"|affectedspecs?|specs?$|dependenc|prerequisites|current|problem|rootcause|evidence|verification|validation"
+    r"|finalsummary|definitionofdone|alternatives|future|risks?|unchanged|nochange|notaffected|参考)"
+)
+# The plan's own documents, and names that every other folder has.
+_NOT_A_PLACE = re.compile(
+    r"(?:spec|plan|tasks|design|proposal|requirements|research|quickstart|data-model|SKILL)\.md|(?:contracts|checklists)/.*"
+    r"|(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|\.\./.*|path/to/.*"
+)
+TICKED = frozenset("xX✓✔")
+
+
+def files_in(path: str, text: str, line: int, *, listed: bool = False, needs_verb: bool = False) -> Iterator[FileUse]:
+    """Folders and globs count only where files are `listed`: in a sentence they just say whereabouts the work is."""
+    for mention, action in changed_files(text, needs_verb=needs_verb):
+        for file in mention.files:
+            is_vague = mention.is_broad and (not listed or "/" not in file.partition("*")[0].rstrip("/"))
+            if not is_vague and not _NOT_A_PLACE.fullmatch(file):
+                at = line + text.count("\n", 0, mention.start)
+                yield FileUse(file=file, path=path, line=at, action=action, declared=False)
+
+
+def planned_files(path: str, blocks: Sequence[Block], *, lists_only: bool = False) -> list[FileUse]:
+    """From lists of files, open steps and, unless `lists_only`, sentences that say to change a file."""
+    uses: list[FileUse] = []
+    headings: list[tuple[int, str]] = []
+    # What each list item, and the paragraph that introduces a list, makes of the items under it.
+    roles: dict[int | None, str] = {}
+    for index, block in enumerate(blocks):
+        if block.kind == "heading":
+            headings = [heading for heading in headings if heading[0] < block.level]
+            above = headings[-1][1] if headings else ""
+            headings.append((block.level, (block.level > 1 and _role(normal_key(block.text[:80]))) or above))
+            roles[None] = ""
+        role = roles.get(block.parent) or (headings[-1][1] if headings else "")
+        if block.kind == "paragraph" and block.parent is None:
+            role = headings[-1][1] if headings else ""
+        if block.mark in TICKED or block.mark == "-":
+            role = "skip"
+        own_role = role
+        for line, text in _entries(block):
+            label = split_label(text)
+            own_role = role if role == "skip" else (label and _role(label[0])) or role
+            if own_role == "list":
+                uses += files_in(path, text, line, listed=True)
+            elif own_role != "skip" and not lists_only:
+                uses += files_in(path, text, line, needs_verb=True)
+        if block.kind == "item":
+            roles[index] = own_role
+        elif block.kind == "paragraph":
+            roles[block.parent] = own_role if block.parent is not None or block.text.rstrip("*").endswith(":") else ""
+    return distinct(uses)
+
+
+def distinct(uses: Iterable[FileUse]) -> list[FileUse]:
+    """The first use of each file. A short form of a path that is also given in full is left out."""
+    first: dict[str, FileUse] = {}
+    for use in uses:
+        if use.file not in first or (use.action == "create" and first[use.file].action == "change"):
+            first[use.file] = use
+    names = {file.rpartition("/")[2] for file in first if "/" in file}
+    return [use for file, use in first.items() if use.declared or file not in names or file.startswith("README")]
+
+
+def _role(key: str) -> str:
+    return "list" if FILE_LIST.fullmatch(key) else "skip" if _BACKGROUND.match(key) else ""
+
+
+def _entries(block: Block) -> Iterator[tuple[int, str]]:
+    """A block's text, parted where a line begins with a label of its own."""
+    for line, row in block.numbered_rows():
+        yield line, " - ".join(row)
+    if block.is_prose and not block.quoted:
+        start = block.line
+        held: list[str] = []
+        for line, text in enumerate(block.text.split("\n"), block.line):
+            if held and split_label(text):
+                yield start, "\n".join(held)
+                start, held = line, []
+            held.append(text)
+        yield start, "\n".join(held)

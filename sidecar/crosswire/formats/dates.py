@@ -1,0 +1,43 @@
+"""Dates as people write them. One without a time zone is taken for UTC, so that facts are the same everywhere."""
+
+import re
+from datetime import UTC, datetime
+
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
+_REMARK = re.compile(r"\s+(?:\(|[|·—]|by\b).*")
+_EPOCH = re.compile(r"\d{10}(?:\d{3})?")
+
+
+class UnclearDateError(Exception):
+    """The text is meant as a date, but does not say which."""
+
+
+def parse_date(written: str) -> float | None:
+    """Seconds since the epoch, or None for a text with no date in it, such as `TBD` or a placeholder."""
+    text = _REMARK.sub("", written[:100]).strip(" []*_`\"'“”")
+    if not re.search(r"\d", text) or "{{" in text or "<%" in text:
+        return None
+    if _EPOCH.fullmatch(text):
+        return float(text[:10])
+    try:
+        moment = _parse(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (ValueError, ArithmeticError):
+        raise UnclearDateError(f"`{text}` is not a date") from None
+
+
+def _parse(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        if found := _YEAR_FIRST.match(text):
+            return datetime(*map(int, found.groups()))  # type: ignore[arg-type]
+    from dateutil import parser  # slow to import, and seldom needed
+
+    month_first = parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True)
+    day_first = parser.parse(text, default=datetime(2004, 3, 3), ignoretz=True, dayfirst=True)
+    if month_first == day_first:
+        return month_first
+    if (month_first.year, month_first.month, month_first.day) == (day_first.year, day_first.day, day_first.month):
+        raise UnclearDateError(f"the date `{text}` may be {month_first:%Y-%m-%d} or {day_first:%Y-%m-%d}")
+    raise UnclearDateError(f"`{text}` is not a whole date")

@@ -1,0 +1,28 @@
+"""One normal form for an id, and the names by which references find entities."""
+
+import re
+import unicodedata
+from urllib.parse import quote
+
+_PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u2010-\u2015]+")
+
+
+def id_key(text: str) -> str:
+    """The same for `BACK-012.3`, `back 12.03` and `Back12/3`, but not for `BACK-12.30`. It holds no `/`."""
+    parts = _PART.findall(unicodedata.normalize("NFKC", text).casefold())
+    return "-".join(part.lstrip("0") or "0" if part.isdigit() else part for part in parts)
+
+
+def name_in(scope: str, folder: str, written_id: str) -> str:
+    """The name of an id that means something only within a folder."""
+    return f"{scope}:{quote(folder, safe='')}/{id_key(written_id)}"
+
+
+def loose_names(*written_ids: str) -> tuple[str, ...]:
+    """The names under which ids are found from anywhere."""
+    return tuple(dict.fromkeys(f"id/{key}" for written in written_ids if (key := id_key(written))))
+
+
+def task_name(written_id: str) -> str:
+    """Tried before the loose name, which a plan's feature or a decision may share with a task."""
+    return f"task/{id_key(written_id)}"

@@ -1,0 +1,67 @@
+"""Where a sentence names a source file."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from crosswire.formats.paths import clean_paths
+
+_EXTENSIONS = """adoc astro bash bat bats c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart desktop ejs elm
+    env erb erl ex exs fs gd go gql gradle graphql groovy h hbs hcl heex hpp hs htm html ini ipynb iss j2 java jinja jl
+    js json json5 jsonc jsx kt kts less lock lua m md mdc mdx mjs mk ml mm mod mts nix php pl plist png prisma
+    properties props proto ps1 py pyi r razor rb resx rs rst sass scala scm scss service sh sln sol sql storyboard sum
+    svelte svg swift tex tf tmpl toml tpl ts tsx twig txt vue wxs xaml axaml cshtml xml yaml yml zig zsh example"""
+_FILE_NAME = re.compile(
+    rf".*[\w*\]}}]\.(?:{'|'.join(_EXTENSIONS.split())})|(?:Make|Docker|Gem|Just|Proc|Rake|Jenkins)file(?:\.\w+)?"
+    r"|\.(?:\w+ignore|env(?:\.\w+)?|\w+rc|editorconfig|gitattributes)"
+)
+_SPAN_OR_WORD = re.compile(
+    r"`(?P<code>[^`\n]++)`|\[(?P<label>[^\[\]\n]*+)\]\((?P<target>[^()\s]*+)\)|(?:\w++://|www\.)\S++"
+    r"|(?P<word>(?:[A-Za-z0-9À-ɏЀ-ӿ_.@~$*<>/\\-]|(?<=/)[\[(][\w.]++[\])]|\{[\w,.-]++\})++(?::\d[\d,-]*+)?)"
+)
+_PRODUCT = re.compile(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine|ember|auth|day)\.js", re.I)
+_NOT_IN_REPOSITORY = re.compile(r"[~$@<-]|/(?:api|v\d|tmp|etc|usr|var|home|Users|opt)/|[\w-]+\.(?:com|org|io|net|dev)/")
+_PATH_CHARACTERS = re.compile(r"[\w.@*?/\[\]()+$ -]+")
+
+
+class Mention(Struct, frozen=True):
+    """`written` is the path as typed, and `files` what it stands for. `is_broad` marks a folder or a glob."""
+
+    start: int
+    end: int
+    written: str
+    files: list[str]
+    is_broad: bool
+
+
+def mentions_in(text: str) -> Iterator[Mention]:
+    for found in _SPAN_OR_WORD.finditer(text):
+        if word := found["word"]:
+            if "." not in word and "/" not in word and "file" not in word:
+                continue
+            written = word.rstrip(".,-").removeprefix("**").removesuffix("**")
+        elif found["label"] is not None:
+            written = found["label"].strip("`")
+            if "/" not in written and found["target"].partition("#")[0].endswith(written.partition(":")[0]):
+                written = re.sub(r"^(?:\.\./)+", "", found["target"])
+        else:
+            written = found["code"] or ""
+        written = written.strip()
+        # With a space, it is a command.
+        if re.search(r"\s", written.replace(", ", ",")) or _NOT_IN_REPOSITORY.match(written) or "..." in written:
+            continue
+        files = [file for file in clean_paths(written) if _PATH_CHARACTERS.fullmatch(file)]
+        if not files or _PRODUCT.fullmatch(written):
+            continue
+        is_glob = "*" in files[0]
+        if _is_file(files[0]):
+            yield Mention(found.start(), found.end(), written, files, is_glob)
+        elif "/" in written and written.endswith(("/", "*")) and not written.startswith("/"):
+            yield Mention(found.start(), found.end(), written, files, True)
+
+
+def _is_file(path: str) -> bool:
+    *folders, name = path.split("/")
+    # `a.ts/b.ts` is "a.ts or b.ts".
+    return bool(_FILE_NAME.fullmatch(name)) and not any(_FILE_NAME.fullmatch(folder) for folder in folders)

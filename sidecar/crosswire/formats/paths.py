@@ -1,0 +1,76 @@
+"""Paths of source files, from the way they are typed to the way they are compared."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Literal
+
+from crosswire.formats.facts import FileUse
+from crosswire.formats.references import NOTHING
+from crosswire.formats.source import Source
+from crosswire.notes.front_matter import normal_key, split_list
+from crosswire.notes.yaml_values import Value
+
+Action = Literal["change", "create", "delete"]
+
+MAX_PATH_CHARS = 1000
+MAX_BRACE_EXPANSIONS = 64
+
+_PLACE = re.compile(r"(?::~?L?\d[\d,:L–+-]*|#.*|::.*|(?<=\.\w\w):\w.*|(?<=\.\w\w\w):\w.*)$")
+_BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
+_LINKED = re.compile(r"!?\[\[([^\]|#]+)[^\]]*\]\]|\[[^\]]*\]\(([^)]+)\)|`([^`]+)`")
+_REMARK = re.compile(r"\s(?:\(|[-–—#]\s)|:\s")
+_CREATES = re.compile(r"\W*(?:new|creat|add(?:ed)?\W*$|新建|新增|新規)", re.IGNORECASE)
+_DELETES = re.compile(r"\W*(?:delete|remove)d?\W*$|\W*(?:删除|削除)", re.IGNORECASE)
+_READS = re.compile(r"\W*(?:read|ref(?:erence)?s?\b|context|unchanged|no changes?|run\b|只读|参考)", re.IGNORECASE)
+
+
+def clean_paths(written: str) -> list[str]:
+    """The paths that a text such as `./src/{a,b}.ts:10` stands for; none if it is no path within a repository."""
+    if len(written) > MAX_PATH_CHARS or "://" in written or "{{" in written or "<" in written:
+        return []
+    text = unicodedata.normalize("NFC", written).strip(" \"'“”‘’").replace("\\_", "_").replace("\\", "/")
+    if "#/" not in text:
+        text = _PLACE.sub("", text)
+    paths = [text]
+    while len(paths) <= MAX_BRACE_EXPANSIONS and (braces := _BRACES.search(paths[0])):
+        first = paths.pop(0)
+        paths += [first[: braces.start()] + part.strip() + first[braces.end() :] for part in braces[1].split(",")]
+    cleaned = (posixpath.normpath(path).lstrip("/") for path in paths)
+    return [path for path in cleaned if path not in ("", ".", "..") and "{" not in path]
+
+
+def action_of(remark: str) -> Action | None:
+    """What a remark such as `(new)` says is done to a file; None if the file is only read."""
+    if _READS.match(remark):
+        return None
+    return "create" if _CREATES.match(remark) else "delete" if _DELETES.match(remark) else "change"
+
+
+def declared_files(source: Source) -> list[FileUse]:
+    return [
+        FileUse(file=file, path=source.path, line=line, action=action)
+        for value in source.values("files")
+        for written, remark, line in _entries(value, "")
+        if not NOTHING.fullmatch(written) and (action := action_of(remark))
+        for file in clean_paths(written)
+    ]
+
+
+def _entries(value: Value, remark: str) -> Iterator[tuple[str, str, int]]:
+    """Each path with the remark on it: `a.ts (new)`, `{path: a.ts, action: add}`, `a.ts: new` or `create: [a.ts]`."""
+    for member in value.members():
+        named = {normal_key(key): field for key, field in member.fields}
+        if path := named.get("path") or named.get("file"):
+            action = named.get("action") or named.get("change") or named.get("type")
+            yield from _entries(path, action.text if action else remark)
+        elif named:
+            for key, field in member.fields:
+                yield from [(key, field.text, field.line)] if re.search(r"[./]", key) else _entries(field, key)
+        else:
+            for text in split_list(member.text) if member is value else [member.text]:
+                written, *rest = _REMARK.split(text, maxsplit=1)
+                if linked := _LINKED.match(text):
+                    written, rest = linked[linked.lastindex or 0], [text[linked.end() :]]
+                yield written, "".join(rest) or remark, member.line

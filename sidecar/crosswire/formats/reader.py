@@ -1,0 +1,97 @@
+"""From a file's text to its facts."""
+
+import re
+from collections.abc import Callable
+
+from crosswire.formats import backlog, context, limps, plain
+from crosswire.formats.facts import Entity, Facts, Ref, Stated
+from crosswire.formats.layout import Layout
+from crosswire.formats.problems import problems_of
+from crosswire.formats.references import supersessions
+from crosswire.formats.source import MAX_TITLE_CHARS, Source
+from crosswire.notes.note import Note
+
+# A reader returns None for a file that is not of its format. The first to know the file reads it.
+Reader = Callable[[Source], list[Entity] | None]
+NOTE_READERS: tuple[Reader, ...] = (
+    context.read_memory,
+    context.read_context,
+    backlog.read,
+    limps.read,
+    plain.read,
+)
+SIDE_FILE_READERS: tuple[Reader, ...] = ()
+
+_SAMPLE_FOLDER = re.compile(r"[\W\d_]*(?:templates?|examples?|fixtures|testdata|模板)_*")
+_TEMPLATE_NAME = re.compile(r"[\W\d_x]*(?:(?:task|plan|adr|agent|spec)[\W\d_x]*)?template|.*\.template", re.IGNORECASE)
+_PLAN_ROOTS = frozenset({"backlog", ".backlog", "openspec", "specs"})
+_ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|base)$", re.IGNORECASE
+)
+
+
+def read_facts(path: str, text: str, layout: Layout, cut_short: bool = False) -> Facts:
+    """What the rules need from a note or a side file."""
+    source = Source(Note(path, text), layout)
+    is_note = path.lower().endswith(".md")
+    is_sample = _is_sample(source)
+    readers = () if is_sample else NOTE_READERS if is_note else SIDE_FILE_READERS
+    entities = next((found for reader in readers if (found := reader(source)) is not None), [])
+    if not is_note:
+        return Facts(entities=tuple(entities), problems=tuple(source.problems))
+    note = _note_entity(source, stands_alone=not entities and not is_sample)
+    problems = () if is_sample else problems_of(source, is_work=bool(entities), cut_short=cut_short)
+    return Facts(entities=(note, *entities), problems=(*problems, *source.problems))
+
+
+def read_link_facts(note: Note) -> Facts:
+    """A note's links to other notes, and its tags: the first place of each."""
+    refs: dict[str, Ref] = {}
+    for link in note.links:
+        if link.target and link.target not in refs and not _ATTACHMENT.search(link.target):
+            refs[link.target] = Ref(
+                relation="LINKS_TO", text=link.target, path=note.path, line=link.line, link=link.target
+            )
+    tags: dict[str, Stated] = {}
+    for tag in note.tags:
+        tags.setdefault(tag.name.lower(), Stated(value=tag.name.lower(), path=note.path, line=tag.line))
+    part = Entity(
+        id=f"note:{note.path}",
+        type="note",
+        home=note.path,
+        path=note.path,
+        supplement=True,
+        refs=tuple(refs.values()),
+        tags=tuple(tags.values()),
+    )
+    return Facts(entities=(part,))
+
+
+def _note_entity(source: Source, *, stands_alone: bool) -> Entity:
+    """A note that is no work may still be depended on by its id, and replace another document."""
+    stands_alone = stands_alone and bool(source.note.front_matter.fields)
+    written_id = source.declared("id") if stands_alone else None
+    state = source.state(source.declared("status")) if stands_alone else None
+    return Entity(
+        id=f"note:{source.path}",
+        type="note",
+        home=source.path,
+        path=source.path,
+        title=source.note.title[:MAX_TITLE_CHARS],
+        names=plain.naming(source)(written_id.value) if written_id else (),
+        state=state if state and state.known else None,
+        refs=tuple(supersessions(source, plain.naming(source))) if stands_alone else (),
+    )
+
+
+def _is_sample(source: Source) -> bool:
+    """Whether the file is a template or an example. Within a plan folder, `templates` may be what the plan is about."""
+    if _TEMPLATE_NAME.fullmatch(source.note.name) or source.path.startswith(source.layout.template_folders):
+        return True
+    for folder in source.folders:
+        if folder in _PLAN_ROOTS:
+            break
+        if _SAMPLE_FOLDER.fullmatch(folder):
+            return True
+    placeholders = source.declared("id"), source.declared("status")
+    return any(written and written.value.startswith(("{{", "<%")) for written in placeholders)

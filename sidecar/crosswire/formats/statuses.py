@@ -1,0 +1,65 @@
+"""The one table of status words, and that of priorities."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+from crosswire.protocol.base import Status
+
+_WORDS: dict[Status, str] = {
+    "open": """gap, todo, open, draft, pending, not started, not yet started, unstarted, new, backlog, ready, planned,
+        planning, proposed, created, none, next, later, someday, idea, inbox, triage, queued, scheduled, approved,
+        accepted, reopened, not done, not implemented, incomplete, up next, offen, à faire, pendiente, pendente,
+        por hacer, a fazer, 待办, 未开始, 待处理, 计划中, 草稿, 未着手, 할 일, к выполнению, ⬜, 🔲""",
+    "in_progress": """wip, in progress, doing, in review, review, reviewing, under review, ready for review,
+        needs review, code review, active, started, ongoing, underway, working, work in progress, in development,
+        in dev, developing, implementing, in implementation, testing, in testing, in qa, qa, in flight, partial,
+        partially, partly, in arbeit, in bearbeitung, en cours, en curso, en progreso, em andamento, in corso, 进行中,
+        進行中, 作業中, 対応中, 진행 중, в работе, 🚧, 🔄""",
+    "blocked": """blocked, on hold, hold, waiting, paused, stalled, stuck, deferred, postponed, parked, blockiert,
+        bloqué, bloqueado, 阻塞, 已阻塞, 暂停, 保留, 보류, заблокировано, ⛔, ⏸""",
+    "done": """pass, passed, done, completed, complete, finished, closed, resolved, fixed, implemented, shipped, merged,
+        released, delivered, deployed, verified, archived, implementation complete, fully implemented, erledigt,
+        fertig, terminé, fait, hecho, completado, terminado, concluído, feito, fatto, 完成, 已完成, 完了, 완료, готово,
+        выполнено, ✅, ✔, ☑""",
+    "dropped": """won't do, won't fix, will not do, cancelled, canceled, skipped, superseded, superceded, replaced,
+        dropped, abandoned, rejected, declined, deprecated, obsolete, obsoleted, withdrawn, duplicate, not planned,
+        not needed, invalid, discarded, reverted, retired, abgebrochen, annulé, cancelado, 取消, 已取消, 中止, 취소,
+        отменено""",
+}
+_PRIORITIES = (
+    "0 p0 critical urgent highest blocker",
+    "1 p1 high",
+    "2 p2 medium normal",
+    "3 p3 low",
+    "4 p4 5 p5 lowest trivial",
+)
+_PRIORITY_OF = {word: priority for priority, words in enumerate(_PRIORITIES) for word in words.split()}
+_LONGEST_PHRASE = 5
+
+
+@lru_cache(maxsize=2048)
+def _words(text: str) -> tuple[str, ...]:
+    """Without markup, and without the emoji or number that may come first, unless nothing else is there."""
+    text = unicodedata.normalize("NFKC", text[:200]).casefold()
+    return tuple(re.findall(r"[^\W\d_]+", text) or re.findall(r"[^\s*`\ufe0f]", text))
+
+
+_STATUS_OF = {"".join(_words(word)): status for status, words in _WORDS.items() for word in words.split(",")}
+
+
+def status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
+    """The status that `text` begins with, in any case and spacing. `own_words` come before the table."""
+    words = _words(text)
+    own = {"".join(_words(word)): status for word, status in own_words.items()}
+    for length in (len(words), *range(min(len(words) - 1, _LONGEST_PHRASE), 0, -1)):
+        phrase = "".join(words[:length])
+        if status := own.get(phrase) or _STATUS_OF.get(phrase):
+            return status
+    return None
+
+
+def priority_of(text: str) -> int | None:
+    words = re.findall(r"\w+", text[:200].casefold())
+    return next((_PRIORITY_OF[word] for word in words[:2] if word in _PRIORITY_OF), None)

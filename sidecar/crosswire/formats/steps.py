@@ -1,0 +1,153 @@
+"""Telling the files that a sentence changes from those that it runs or reads."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from crosswire.formats.mentions import Mention, mentions_in
+from crosswire.formats.paths import Action, action_of
+
+MAX_SENTENCE_CHARS = 4000
+
+Verb = Literal["change", "create", "delete", "move", "use"]
+
+_VERBS: dict[Verb, str] = {
+    "create": """create scaffold generate initialize initialise introduce new author draft crear criar créer erstellen
+        erstelle anlegen creare создать""",
+    "delete": "delete remove drop strip eliminar remover supprimer löschen entfernen удалить",
+    "move": "move rename extract split migrate relocate merge port lift mover déplacer verschieben перенести",
+    "change": """add update modify edit change implement write fix refactor replace extend wire register define
+        integrate document expose enhance improve adjust rewrite convert set setup configure enable disable make handle
+        append insert patch bump regenerate export emit include apply support build clean simplify deprecate rework
+        populate persist thread hook instrument mount render show display guard gate wrap inject correct revise amend
+        annotate record log return store surface switch swap unify consolidate finalize complete optimize raise
+        actualizar añadir agregar modificar implementar atualizar adicionar ajouter modifier mettre implémenter ändern
+        ändere aktualisieren aktualisiere hinzufügen ergänzen anpassen implementieren aggiornare aggiungere добавить
+        обновить изменить исправить реализовать""",
+    "use": """run rerun re-run execute invoke launch verify validate confirm check ensure test review read inspect
+        investigate examine audit analyze analyse study consult see compare understand identify locate find search
+        look explore open follow refer note measure benchmark profile lint observe reproduce evaluate assess research
+        trace reuse use leverage mirror ejecutar ejecuta correr verificar revisar leer executar rodar ler exécuter
+        lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire verificare leggere запустить выполнить
+        проверить прочитать см""",
+}
+_VERB_OF = {word: verb for verb, words in _VERBS.items() for word in words.split()}
+# Languages that set no spaces between words, or that put the verb last.
+_VERB_ANYWHERE: dict[Verb, re.Pattern[str]] = {
+    "create": re.compile("创建|新建|建立|作成|新規|생성|erstellen|anlegen"),
+    "change": re.compile(
+        "修改|更新|添加|新增|增加|实现|實作|重构|修复|删除|移除|编写|追加|変更|実装|修正|削除|수정|추가|구현|ändern|anpassen|ergänzen"
+    ),
+    "use": re.compile(
+        "运行|執行|执行|验证|檢查|检查|确认|参考|参见|阅读|查看|実行|確認|参照|検証|실행|확인|참고|검증|ausführen|prüfen|lesen"
+    ),
+}
+_VERB_LAST = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
+
+_PATH = "\ue000"
+_CODE = re.compile(r"`[^`\n]*`")
+_TAGS = re.compile(r"(?:[\W\d_]|\[[^\[\]]{0,20}\]|\(P\)|\b[A-Z]{1,4}-?\d+[a-z]?\b)*+")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!cf)[.!?]\s|[;；。]")
+_CLAUSE_START = re.compile(r"\b(?:and|then|also|or|must|should|will|to|y|e|et|und|и)\s|[,:—–+→]\s|\s-\s")
+_WORD = re.compile(r"[\W_]{0,6}(?:\w+ly\s)?([^\W\d_][\w-]*)")
+_FILLER = r"(?:\s(?:the|an?|existing|current|our|file|script|its))*[\s*_(]*$"
+_SOURCE_CUE = re.compile(
+    r"\b(?:see|per|like|unlike|using|uses?|via|against|follow(?:s|ing)?|mirror(?:s|ing)?|match(?:es|ing)|reus(?:es?|ing)"
+    r"|based on|similar to|same as|according to|analogous to|model+ed (?:on|after)|consistent with|alongside|next to"
+    r"|cf\.?|e\.g\.,?|ref(?:erence)?:?|run(?:s|ning)?|calls?|calling|reads?|reading|imports?|by|instead of|not"
+    r"|(?:as|already|defined|described|documented|specified|listed|found|shown|used|done|patterns?|style)\s(?:in|at|of|from)"
+    rf"|según|selon|gemäß|conforme|como en|wie in){_FILLER}",
+    re.IGNORECASE,
+)
+_FROM = re.compile(rf"\bfrom{_FILLER}", re.IGNORECASE)
+_PURPOSE = re.compile(rf"\b(?:for|with){_FILLER}", re.IGNORECASE)
+_PLACE = re.compile(rf"\b(?:in|into|to|at|en|dans|em|в){_FILLER}", re.IGNORECASE)
+_NEW = re.compile(r"\bnew(?:\s\w+){0,2}[\s:*(]*$", re.IGNORECASE)
+_ONLY_JOINS = re.compile(r"(?:[\s,+&/、，和与*]|\band\b|\bor\b|\([^()]*\))*+")
+_FORBIDDEN = re.compile(
+    r"\b(?:do not|don't|never|without|must not|no need to|no)\s(?:\w+\s)?(?:chang|modif|touch|edit|updat)|不要|无需",
+    re.I,
+)
+_OUTCOME = re.compile(
+    r"\s(?:still\s|must\s|should\s)?(?:pass|succeed|exits?\b|(?:is |remains? |stays? )?un(?:chang|touch))"
+)
+_REMARK = re.compile(r"[\s*]*(?:[(（\[]([^()（）\[\]]{1,40})|[-–—:]\s(.{1,40}))")
+_SCRIPT = re.compile(r".*\.(?:sh|bash|bat|ps1)|\./(?:scripts?|bin|tools)/.*")
+
+
+def changed_files(text: str, *, needs_verb: bool = False) -> Iterator[tuple[Mention, Action]]:
+    """The files that a step or a list entry changes. In running prose, `needs_verb` asks for a verb that says so."""
+    text = text[:MAX_SENTENCE_CHARS]
+    mentions = list(mentions_in(text))
+    if not mentions:
+        return
+    gaps = [
+        _CODE.sub("code", text[start:end])
+        for start, end in zip([0, *(m.end for m in mentions)], [*(m.start for m in mentions), len(text)], strict=True)
+    ]
+    sentence = ""
+    action: Action | None = None
+    for index, mention in enumerate(mentions):
+        gap = gaps[index]
+        if index and text[mention.start - len(gap) - 1 : mention.start].startswith("."):
+            gap = "." + gap
+        sentence = _SENTENCE_END.split(sentence + gap)[-1]
+        if not index or not _ONLY_JOINS.fullmatch(gap):
+            rest = _SENTENCE_END.split(_PATH.join(gaps[index + 1 : index + 6]))[0]
+            action = _judge(mention, sentence, rest, needs_verb)
+        sentence = sentence[-400:] + _PATH
+        remark = _REMARK.match(gaps[index + 1])
+        remarked = action_of(remark[1] or remark[2]) if remark else "change"
+        if action and remarked and not _OUTCOME.match(gaps[index + 1]):
+            yield mention, action if remarked == "change" else remarked
+
+
+def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Action | None:
+    near = before[-60:]
+    if _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
+        return None
+    verb = _governing_verb(before, after)
+    if verb == "use" or (verb is None and needs_verb):
+        return None
+    if _FROM.search(near) and verb not in ("delete", "move"):
+        return None
+    if _PURPOSE.search(near) and verb:
+        return None
+    if verb is None and _SCRIPT.fullmatch(mention.written) and not _PLACE.search(near):
+        return None
+    if verb == "create" or _NEW.search(near) or (verb == "move" and _PLACE.search(near)):
+        return "create"
+    return "delete" if verb == "delete" and not (_FROM.search(near) or _PLACE.search(near)) else "change"
+
+
+def _governing_verb(before: str, after: str) -> Verb | None:
+    """The verb of the last clause before a path that begins with one."""
+    tags = _TAGS.match(before)
+    start = tags.end() if tags else 0
+    verb = _verb_at(before, start)
+    for clause in _CLAUSE_START.finditer(before, start):
+        later = _verb_at(before, clause.end())
+        # "Add a test to verify X in PATH" still adds, and "Run X to update PATH" updates.
+        if later and (later != "use" or verb is None or re.match(r"\W*(?:re-?)?(?:run|exec)", before[clause.end() :])):
+            verb = later
+    if verb or (before + after).isascii():
+        return verb or _verb_in(after, first=True)
+    if _VERB_LAST.search(after):
+        return _verb_in(after, first=True)
+    return _verb_in(before, first=False) or _verb_in(after, first=True)
+
+
+def _verb_at(text: str, position: int) -> Verb | None:
+    word = _WORD.match(text, position)
+    if not word:
+        return None
+    verb = _VERB_OF.get(word[1].lower())
+    # "Test for X in PATH" and "Test: X in PATH" name a test to write.
+    if word[1].lower() == "test" and re.match(r"\s(?:for|cases?|that)\b|\W*:", text[word.end() :]):
+        return None
+    return verb
+
+
+def _verb_in(text: str, *, first: bool) -> Verb | None:
+    found = [(match.start(), verb) for verb, words in _VERB_ANYWHERE.items() for match in words.finditer(text)]
+    return (min if first else max)(found)[1] if found else None
