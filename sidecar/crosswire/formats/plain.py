@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from crosswire.formats.facts import Entity, Ref
 from crosswire.formats.ids import id_key, loose_names, name_in, task_name
 from crosswire.formats.references import Naming, anywhere, refs_in
-from crosswire.formats.source import ARCHIVE_FOLDER, Source
-from crosswire.formats.statuses import status_of
+from crosswire.formats.source import Source
 from crosswire.formats.work import read_work
 
 
@@ -37,16 +36,9 @@ def naming(source: Source) -> Naming:
     def names(written_id: str) -> tuple[str, ...]:
         if not id_key(written_id).replace("-", "").isdigit():
             return anywhere(written_id)
-        return name_in("task", _project_folder(source), written_id), task_name(written_id), *loose_names(written_id)
+        return name_in("task", source.sorting_folder(), written_id), task_name(written_id), *loose_names(written_id)
 
     return names
-
-
-def _project_folder(source: Source) -> str:
-    """The note's folder, or the one above if tasks are sorted into folders such as `todo` and `done`."""
-    folder = source.path.rpartition("/")[0]
-    above, _, name = folder.rpartition("/")
-    return above if ARCHIVE_FOLDER.fullmatch(name.lower()) or status_of(name, source.layout.statuses) else folder
 
 
 def _may_be_a_package(ref: Ref) -> bool:

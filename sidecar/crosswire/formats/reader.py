@@ -3,13 +3,24 @@
 import re
 from collections.abc import Callable
 
-from crosswire.formats import backlog, context, limps, plain
+from crosswire.formats import (
+    backlog,
+    context,
+    decisions,
+    kiro,
+    limps,
+    obsidian_tasks,
+    openspec,
+    plain,
+    speckit,
+    tasknotes,
+)
 from crosswire.formats.facts import Entity, Facts, Ref, Stated
 from crosswire.formats.layout import Layout
 from crosswire.formats.problems import problems_of
 from crosswire.formats.references import supersessions
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
-from crosswire.notes.note import Note
+from crosswire.notes.note import Note, SideFile
 
 # A reader returns None for a file that is not of its format. The first to know the file reads it.
 Reader = Callable[[Source], list[Entity] | None]
@@ -17,10 +28,15 @@ NOTE_READERS: tuple[Reader, ...] = (
     context.read_memory,
     context.read_context,
     backlog.read,
+    openspec.read,
+    kiro.read,
+    speckit.read,
     limps.read,
+    decisions.read,
+    tasknotes.read,
     plain.read,
 )
-SIDE_FILE_READERS: tuple[Reader, ...] = ()
+SIDE_FILE_READERS: tuple[Reader, ...] = (kiro.read_side_file, openspec.read_side_file)
 
 _SAMPLE_FOLDER = re.compile(r"[\W\d_]*(?:templates?|examples?|fixtures|testdata|模板)_*")
 _TEMPLATE_NAME = re.compile(r"[\W\d_x]*(?:(?:task|plan|adr|agent|spec)[\W\d_x]*)?template|.*\.template", re.IGNORECASE)
@@ -32,16 +48,18 @@ _ATTACHMENT = re.compile(
 
 def read_facts(path: str, text: str, layout: Layout, cut_short: bool = False) -> Facts:
     """What the rules need from a note or a side file."""
-    source = Source(Note(path, text), layout)
     is_note = path.lower().endswith(".md")
-    is_sample = _is_sample(source)
-    readers = () if is_sample else NOTE_READERS if is_note else SIDE_FILE_READERS
+    source = Source(Note(path, text) if is_note else SideFile(path, text), layout)
+    if _is_sample(source):
+        return Facts(entities=(_note_entity(source, stands_alone=False),) if is_note else ())
+    readers = NOTE_READERS if is_note else SIDE_FILE_READERS
     entities = next((found for reader in readers if (found := reader(source)) is not None), [])
     if not is_note:
-        return Facts(entities=tuple(entities), problems=tuple(source.problems))
-    note = _note_entity(source, stands_alone=not entities and not is_sample)
-    problems = () if is_sample else problems_of(source, is_work=bool(entities), cut_short=cut_short)
-    return Facts(entities=(note, *entities), problems=(*problems, *source.problems))
+        return Facts(entities=tuple(entities))
+    is_work = any(entity.type in ("plan", "task") and not entity.supplement for entity in entities)
+    entities = [_note_entity(source, stands_alone=not entities), *entities, *obsidian_tasks.read(source)]
+    problems = problems_of(source, is_work=is_work, cut_short=cut_short)
+    return Facts(entities=tuple(entities), problems=(*problems, *source.problems))
 
 
 def read_link_facts(note: Note) -> Facts:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from crosswire.formats.dates import UnclearDateError, parse_date
 from crosswire.formats.facts import Problem, State, Stated
 from crosswire.formats.labels import Label, labels_in
 from crosswire.formats.layout import Layout
-from crosswire.formats.statuses import priority_of, status_of
+from crosswire.formats.statuses import is_status_word, priority_of, status_of
 from crosswire.notes.front_matter import normal_key
 from crosswire.notes.note import Note
 from crosswire.notes.yaml_values import Value
@@ -52,6 +53,12 @@ class Source:
 
     def is_archived(self, start: int = 0, end: int | None = None) -> bool:
         return any(ARCHIVE_FOLDER.fullmatch(folder) for folder in self.folders[start:end])
+
+    def sorting_folder(self) -> str:
+        """The note's folder, or the one above if notes are sorted into folders such as `todo` and `done`."""
+        folder = self.path.rpartition("/")[0]
+        above, _, name = folder.rpartition("/")
+        return above if ARCHIVE_FOLDER.fullmatch(name.lower()) or is_status_word(name) else folder
 
     def keys(self, field: Field) -> tuple[str, ...]:
         own = self.layout.keys.get(field)
@@ -104,6 +111,12 @@ class Source:
     def latest(self, *dates: Stated | None, matters: bool = False) -> float | None:
         """The latest of the dates. One that is unclear is a problem if it `matters`, as it does for live work."""
         return max(self._moments(dates, matters), default=None)
+
+    def latest_if_clear(self, date: Stated | None) -> float | None:
+        """For a date that no finding rests on."""
+        with suppress(UnclearDateError):
+            return parse_date(date.value) if date else None
+        return None
 
     def _moments(self, dates: tuple[Stated | None, ...], matters: bool) -> Iterator[float]:
         for date in filter(None, dates):

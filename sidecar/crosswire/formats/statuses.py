@@ -8,25 +8,27 @@ from functools import lru_cache
 from crosswire.protocol.base import Status
 
 _WORDS: dict[Status, str] = {
-    "open": """gap, todo, open, draft, pending, not started, not yet started, unstarted, new, backlog, ready, planned,
-        planning, proposed, created, none, next, later, someday, idea, inbox, triage, queued, scheduled, approved,
-        accepted, reopened, not done, not implemented, incomplete, up next, offen, à faire, pendiente, pendente,
-        por hacer, a fazer, 待办, 未开始, 待处理, 计划中, 草稿, 未着手, 할 일, к выполнению, ⬜, 🔲""",
+    "open": """gap, todo, open, draft, pending, not started, not yet started, unstarted, new, backlog, ready,
+        planned, planning, proposed, created, none, next, later, someday, idea, inbox, triage, queued,
+        scheduled, approved, in planning, in design, drafted, proposal, not begun, yet to start, to be done,
+        unassigned, specified, accepted, reopened, not done, not implemented, incomplete, up next, offen,
+        à faire, pendiente, pendente, por hacer, a fazer, 待办, 未开始, 待处理, 计划中, 草稿, 未着手, 할 일, к выполнению, ⬜,
+        🔲""",
     "in_progress": """wip, in progress, doing, in review, review, reviewing, under review, ready for review,
-        needs review, code review, active, started, ongoing, underway, working, work in progress, in development,
-        in dev, developing, implementing, in implementation, testing, in testing, in qa, qa, in flight, partial,
-        partially, partly, in arbeit, in bearbeitung, en cours, en curso, en progreso, em andamento, in corso, 进行中,
-        進行中, 作業中, 対応中, 진행 중, в работе, 🚧, 🔄""",
-    "blocked": """blocked, on hold, hold, waiting, paused, stalled, stuck, deferred, postponed, parked, blockiert,
-        bloqué, bloqueado, 阻塞, 已阻塞, 暂停, 保留, 보류, заблокировано, ⛔, ⏸""",
-    "done": """pass, passed, done, completed, complete, finished, closed, resolved, fixed, implemented, shipped, merged,
-        released, delivered, deployed, verified, archived, implementation complete, fully implemented, erledigt,
-        fertig, terminé, fait, hecho, completado, terminado, concluído, feito, fatto, 完成, 已完成, 完了, 완료, готово,
-        выполнено, ✅, ✔, ☑""",
-    "dropped": """won't do, won't fix, will not do, cancelled, canceled, skipped, superseded, superceded, replaced,
-        dropped, abandoned, rejected, declined, deprecated, obsolete, obsoleted, withdrawn, duplicate, not planned,
-        not needed, invalid, discarded, reverted, retired, abgebrochen, annulé, cancelado, 取消, 已取消, 中止, 취소,
-        отменено""",
+        needs review, code review, active, started, ongoing, underway, working, work in progress,
+        in development, in dev, developing, implementing, in implementation, testing, in testing, in qa, qa,
+        in flight, partial, partially, partly, in arbeit, in bearbeitung, en cours, en curso, en progreso,
+        em andamento, in corso, 进行中, 進行中, 作業中, 対応中, 진행 중, в работе, 🚧, 🔄""",
+    "blocked": """blocked, on hold, hold, waiting, paused, stalled, stuck, deferred, postponed, parked,
+        blockiert, bloqué, bloqueado, 阻塞, 已阻塞, 暂停, 保留, 보류, заблокировано, ⛔, ⏸""",
+    "done": """pass, passed, done, completed, complete, ga, finished, closed, resolved, fixed, implemented,
+        shipped, merged, released, delivered, deployed, verified, archived, implementation complete,
+        fully implemented, erledigt, fertig, terminé, fait, hecho, completado, terminado, concluído, feito,
+        fatto, 完成, 已完成, 完了, 완료, готово, выполнено, ✅, ✔, ☑""",
+    "dropped": """won't do, won't fix, will not do, cancelled, canceled, skipped, superseded, superceded,
+        replaced, dropped, abandoned, rejected, declined, deprecated, obsolete, obsoleted, withdrawn,
+        duplicate, not planned, not needed, invalid, discarded, reverted, retired, abgebrochen, annulé,
+        cancelado, 取消, 已取消, 中止, 취소, отменено""",
 }
 _PRIORITIES = (
     "0 p0 critical urgent highest blocker",
@@ -37,6 +39,11 @@ _PRIORITIES = (
 )
 _PRIORITY_OF = {word: priority for priority, words in enumerate(_PRIORITIES) for word in words.split()}
 _LONGEST_PHRASE = 5
+# Words that mean less for a task than for a decision.
+_IN_FORCE = re.compile(
+    r"(?:accepted|approved|adopted|agreed|decided|active|amended|final|part(?:ial)?ly|super[sc]eded (?:in )?part\w*"
+    r"|akzeptiert|accepté|aceptad[oa]|aceito|принято|已接受|已采纳|承認済み|承認|採用)\b"
+)
 
 
 @lru_cache(maxsize=2048)
@@ -58,6 +65,18 @@ def status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
         if status := own.get(phrase) or _STATUS_OF.get(phrase):
             return status
     return None
+
+
+def is_status_word(text: str) -> bool:
+    return "".join(_words(text)) in _STATUS_OF
+
+
+def decision_status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
+    """A decision is done once it is in force, and is never in progress."""
+    if _IN_FORCE.match(" ".join(_words(text))):
+        return "done"
+    status = status_of(text, own_words)
+    return "open" if status == "in_progress" else status
 
 
 def priority_of(text: str) -> int | None:

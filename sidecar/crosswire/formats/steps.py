@@ -27,9 +27,9 @@ _VERBS: dict[Verb, str] = {
     "use": """run rerun re-run execute invoke launch verify validate confirm check ensure test review read inspect
         investigate examine audit analyze analyse study consult see compare understand identify locate find search
         look explore open follow refer note measure benchmark profile lint observe reproduce evaluate assess research
-        trace reuse use leverage mirror ejecutar ejecuta correr verificar revisar leer executar rodar ler exécuter
-        lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire verificare leggere запустить выполнить
-        проверить прочитать см""",
+        trace mirror grep commit capture save ejecutar ejecuta correr verificar revisar leer executar rodar ler exécuter
+        lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire verificare leggere запустить
+        выполнить проверить прочитать см""",
 }
 _VERB_OF = {word: verb for verb, words in _VERBS.items() for word in words.split()}
 # Languages that set no spaces between words, or that put the verb last.
@@ -72,6 +72,8 @@ _OUTCOME = re.compile(
     r"\s(?:still\s|must\s|should\s)?(?:pass|succeed|exits?\b|(?:is |remains? |stays? )?un(?:chang|touch))"
 )
 _REMARK = re.compile(r"[\s*]*(?:[(（\[]([^()（）\[\]]{1,40})|[-–—:]\s(.{1,40}))")
+_TEST_FILE = re.compile(r"(?:^|[/_.-])(?:tests?|spec)[/_.-]|Tests?\.")
+_RUNS = re.compile(r"\b(?:(?:re-?)?run|execute|review|read|see|audit|inspect|existing)\b", re.IGNORECASE)
 _SCRIPT = re.compile(r".*\.(?:sh|bash|bat|ps1)|\./(?:scripts?|bin|tools)/.*")
 
 
@@ -107,6 +109,8 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
     if _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
         return None
     verb = _governing_verb(before, after)
+    if verb == "use" and _TEST_FILE.search(mention.written) and _PLACE.search(near) and not _RUNS.search(before):
+        return "change"  # "Test the login in PATH" asks for a test to be written
     if verb == "use" or (verb is None and needs_verb):
         return None
     if _FROM.search(near) and verb not in ("delete", "move"):

@@ -11,7 +11,8 @@ from crosswire.notes.syntax import parser
 
 BlockKind = Literal["heading", "paragraph", "item", "table", "code", "html", "comment", "math"]
 
-_BOX = re.compile(r"\[([^\]\n])\](?:[ \t\u00a0]+|$|(?=\n))")
+# Kiro puts a star right after the box of an optional step.
+_BOX = re.compile(r"\[([^\]\n])\](?:[ \t\u00a0]+|$|(?=\n)|\\?(?=\* ))")
 _VERBATIM: dict[str, BlockKind] = {
     "fence": "code",
     "code_block": "code",

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from crosswire.notes.blocks import Block, parse_blocks
-from crosswire.notes.front_matter import FrontMatter, read_front_matter, split_list
+from crosswire.notes.front_matter import FrontMatter, read_fields, read_front_matter, split_list
 from crosswire.notes.inline import Link, Tag, links_and_tags, links_in
 from crosswire.notes.yaml_values import Value
 
@@ -115,6 +115,14 @@ class Note:
                 for cell in row:
                     found += links_and_tags(cell, line)
         return found
+
+
+class SideFile(Note):
+    """A YAML or JSON file, which is all front matter."""
+
+    @cached_property
+    def front_matter(self) -> FrontMatter:
+        return replace(read_fields(self.text), end=len(self.text))
 
 
 def _links_of(value: Value) -> Iterator[Link]:

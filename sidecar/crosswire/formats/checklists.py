@@ -1,0 +1,53 @@
+"""A `tasks.md`: how far its steps have come, and the files that the open ones change."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from crosswire.formats.body_files import TICKED, distinct, files_in, planned_files
+from crosswire.formats.facts import FileUse, State
+from crosswire.formats.source import Source
+from crosswire.notes.blocks import Block
+from crosswire.protocol.base import FINISHED, Status
+
+MARKS: dict[str, Status] = {**dict.fromkeys(TICKED, "done"), "-": "dropped", "/": "in_progress"}
+
+# People also close a step without touching its box.
+_CLOSED_IN_WORDS = re.compile(r"^[^~]{0,40}~~.*~~|✅|\*\*(?:COMPLETED?|DONE|SKIPPED|N/A)\b")
+
+
+def progress(source: Source, marks: Mapping[str, Status] = MARKS) -> State | None:
+    """None for a note without boxes. A step that Kiro stars as optional need not be done."""
+    steps = [(box, _status(box, marks)) for box in source.note.checkboxes]
+    if not steps:
+        return None
+    closed = sum(status in FINISHED for _, status in steps)
+    left = [box for box, status in steps if status not in FINISHED and not (closed and box.text.startswith("* "))]
+    started = next((box for box, status in steps if status == "in_progress"), None)
+    return State(
+        status="in_progress" if started or (left and closed) else "open" if left else "done",
+        word=f"{closed} of {len(steps)} steps",
+        path=source.path,
+        line=(started or (left[0] if left else steps[0][0])).line,
+        inferred=started is None,
+    )
+
+
+def open_files(source: Source, marks: Mapping[str, Status] = MARKS) -> list[FileUse]:
+    if not source.note.checkboxes:
+        return planned_files(source.path, source.note.blocks, lists_only=True)
+    return distinct(
+        use for block in _open_steps(source.note.blocks, marks) for use in files_in(source.path, block.text, block.line)
+    )
+
+
+def _open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Block]:
+    """Open steps, with the details that stand under them."""
+    is_open: dict[int | None, bool] = {}
+    for index, block in enumerate(blocks):
+        is_open[index] = _status(block, marks) not in FINISHED if block.mark else is_open.get(block.parent, False)
+        if is_open[index] and block.is_prose:
+            yield block
+
+
+def _status(box: Block, marks: Mapping[str, Status]) -> Status:
+    return marks.get(box.mark) or ("done" if _CLOSED_IN_WORDS.search(box.text[:2000]) else "open")
