@@ -10,11 +10,16 @@ from crosswire.notes.blocks import Block
 from crosswire.notes.front_matter import normal_key
 
 # Headings and labels, in the form of `normal_key`.
-FILE_LIST = re.compile(
+_FILE_LIST = re.compile(
     r"\d*(?:owns?|(?:new|target|affected|impacted|changed|modified|source|code|test)?files?"
     r"(?:to(?:be)?)?(?:(?:modif(?:y|ied)|changed?|created?|updated?|edit|touch(?:ed)?|deleted?|removed?|add|affected|or|and))*"
-    r"|affected(?:code|areas?|modules?|components?)|impact|影响(?:范围|的?代码|文件)?|涉及文件|修改文件|影響範囲|変更ファイル)"
+    r"|影响文件|涉及文件|修改文件|変更ファイル)"
 )
+_IMPACT = re.compile(
+    r"\d*(?:affected(?:code|areas?|modules?|components?)|impact|影响(?:范围|面|的?代码)?|影響(?:範囲)?)"
+)
+# How deep a folder must lie to be a claim on its files. `src/core/` under "Impact" only says whereabouts the work is.
+_FOLDER_DEPTH = {"list": 2, "impact": 3}
 _BACKGROUND = re.compile(
     r"\d*(?:references?|related|seealso|links|resources|background|context|outofscope|nongoals?|notinscope|examples?"
     r"|affectedspecs?|specs?$|dependenc|prerequisites|current|problem|rootcause|evidence|verification|validation"
@@ -23,16 +28,18 @@ _BACKGROUND = re.compile(
 # The plan's own documents, and names that every other folder has.
 _NOT_A_PLACE = re.compile(
     r"(?:spec|plan|tasks|design|proposal|requirements|research|quickstart|data-model|SKILL)\.md|(?:contracts|checklists)/.*"
-    r"|(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|\.\./.*|path/to/.*"
+    r"|(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|(?!main\.)[a-z]+\.(?:go|rs)"
+    r"|\.\./.*|path/to/.*|(?:\.?backlog|\.kiro/specs|openspec/(?:changes|specs))/.*|specs/(?:\d.*|.*/spec\.md)|task-.*\.md"
 )
 TICKED = frozenset("xX✓✔")
 
 
-def files_in(path: str, text: str, line: int, *, listed: bool = False, needs_verb: bool = False) -> Iterator[FileUse]:
-    """Folders and globs count only where files are `listed`: in a sentence they just say whereabouts the work is."""
-    for mention, action in changed_files(text, needs_verb=needs_verb):
+def files_in(path: str, text: str, line: int, *, role: str = "step") -> Iterator[FileUse]:
+    """`role` is that of a step, of an entry in a list of files or of impacts, or empty for running prose."""
+    for mention, action in changed_files(text, needs_verb=not role):
         for file in mention.files:
-            is_vague = mention.is_broad and (not listed or "/" not in file.partition("*")[0].rstrip("/"))
+            depth = len(file.partition("*")[0].rstrip("/").split("/"))
+            is_vague = mention.is_broad and (role not in _FOLDER_DEPTH or depth < _FOLDER_DEPTH[role])
             if not is_vague and not _NOT_A_PLACE.fullmatch(file):
                 at = line + text.count("\n", 0, mention.start)
                 yield FileUse(file=file, path=path, line=at, action=action, declared=False)
@@ -59,10 +66,8 @@ def planned_files(path: str, blocks: Sequence[Block], *, lists_only: bool = Fals
         for line, text in _entries(block):
             label = split_label(text)
             own_role = role if role == "skip" else (label and _role(label[0])) or role
-            if own_role == "list":
-                uses += files_in(path, text, line, listed=True)
-            elif own_role != "skip" and not lists_only:
-                uses += files_in(path, text, line, needs_verb=True)
+            if own_role in _FOLDER_DEPTH or not (own_role or lists_only or block.rows):
+                uses += files_in(path, text, line, role=own_role)
         if block.kind == "item":
             roles[index] = own_role
         elif block.kind == "paragraph":
@@ -81,7 +86,9 @@ def distinct(uses: Iterable[FileUse]) -> list[FileUse]:
 
 
 def _role(key: str) -> str:
-    return "list" if FILE_LIST.fullmatch(key) else "skip" if _BACKGROUND.match(key) else ""
+    if _FILE_LIST.fullmatch(key):
+        return "list"
+    return "impact" if _IMPACT.fullmatch(key) else "skip" if _BACKGROUND.match(key) else ""
 
 
 def _entries(block: Block) -> Iterator[tuple[int, str]]:

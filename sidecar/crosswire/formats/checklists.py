@@ -17,7 +17,7 @@ _CLOSED_IN_WORDS = re.compile(r"^[^~]{0,40}~~.*~~|✅|\*\*(?:COMPLETED?|DONE|SKI
 
 def progress(source: Source, marks: Mapping[str, Status] = MARKS) -> State | None:
     """None for a note without boxes. A step that Kiro stars as optional need not be done."""
-    steps = [(box, _status(box, marks)) for box in source.note.checkboxes]
+    steps = [(box, _status(box, marks)) for box in source.note.blocks if _is_step(box)]
     if not steps:
         return None
     closed = sum(status in FINISHED for _, status in steps)
@@ -33,7 +33,7 @@ def progress(source: Source, marks: Mapping[str, Status] = MARKS) -> State | Non
 
 
 def open_files(source: Source, marks: Mapping[str, Status] = MARKS) -> list[FileUse]:
-    if not source.note.checkboxes:
+    if not any(map(_is_step, source.note.blocks)):
         return planned_files(source.path, source.note.blocks, lists_only=True)
     return distinct(
         use for block in _open_steps(source.note.blocks, marks) for use in files_in(source.path, block.text, block.line)
@@ -44,9 +44,14 @@ def _open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Bl
     """Open steps, with the details that stand under them."""
     is_open: dict[int | None, bool] = {}
     for index, block in enumerate(blocks):
-        is_open[index] = _status(block, marks) not in FINISHED if block.mark else is_open.get(block.parent, False)
+        is_open[index] = _status(block, marks) not in FINISHED if _is_step(block) else is_open.get(block.parent, False)
         if is_open[index] and block.is_prose:
             yield block
+
+
+def _is_step(block: Block) -> bool:
+    """`- [P]` and `- [1]` are labels."""
+    return block.mark in TICKED or (bool(block.mark) and not block.mark.isalnum())
 
 
 def _status(box: Block, marks: Mapping[str, Status]) -> Status:

@@ -1,7 +1,7 @@
-"""Dates as people write them. One without a time zone is taken for UTC, so that facts are the same everywhere."""
+"""Dates as people write them. One without a time zone is in local time."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _REMARK = re.compile(r"\s+(?:\(|[|·—]|by\b).*")
@@ -20,9 +20,8 @@ def parse_date(written: str) -> float | None:
     if _EPOCH.fullmatch(text):
         return float(text[:10])
     try:
-        moment = _parse(text)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    except (ValueError, ArithmeticError):
+        return _parse(text).timestamp()
+    except (ValueError, ArithmeticError, OSError):
         raise UnclearDateError(f"`{text}` is not a date") from None
 
 

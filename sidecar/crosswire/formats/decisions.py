@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -22,11 +23,13 @@ _DATED = re.compile(r"(?:19|20)\d\d(?:-\d\d-\d\d|\d{4})")
 _TRANSLATION = re.compile(r".*[._](?:[a-z]{2}|zh[-_]\w+|pt[-_]br)", re.IGNORECASE)
 _STATUS_HEADINGS = frozenset({"status", "状态", "ステータス", "estado", "statut", "статус"})
 _REPLACES = re.compile(
-    r"\b(?:(?P<inverse>(?:super[sc]ee?ded|replaced|obsoleted)(?:\s\w+){0,2}?[\s*_-]{1,4}by|deprecated\s(?:by|in\sfavou?r\sof))"
+    r"(?<![a-z])(?:(?P<inverse>(?:super[sc]ee?ded|replaced|obsoleted)(?:\s\w+){0,2}?[\s*_-]{1,4}by|deprecated\s(?:by|in\sfavou?r\sof))"
     r"|super[sc]ee?des|replaces|obsoletes)\b",
     re.IGNORECASE,
 )
-_IN_PART = re.compile(r"\b(?:in part|partly|partial(?:ly)?|parts? of|portions?|sections?|aspects?|only)\b|§", re.I)
+_IN_PART = re.compile(
+    r"\b(?:in part|partly|partial(?:ly)?|parts? of|portions?|sections?|items?|clauses?|aspects?|only)\b|§|部分", re.I
+)
 _DENIED = re.compile(r"\b(?:not|never|nor|may|might|will|would|could|if|to be)\b", re.IGNORECASE)
 _LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[([^\[\]]*)\]\([^()]*\)")
 # The records right after "supersedes"; what follows them is explanation.
@@ -132,16 +135,16 @@ def _stating_lines(source: Source, status_lines: list[Stated]) -> list[Stated]:
     if re.search(r"^\W{0,8}(?:super[sc]e|replace[sd])", source.note.body, re.IGNORECASE | re.MULTILINE):
         for block in source.note.blocks:
             rows = [source.stated(": ".join(row), line) for line, row in block.numbered_rows() if len(row) == 2]
-            for line in _lines(source, block) if block.is_prose and not block.quoted else rows:
+            for line in _lines(source, block) if block.is_prose else rows:
                 text = line.value.lstrip("*_ ")
-                if text[:1].isupper() and _REPLACES.match(text):
+                if text[:1].isupper() and _REPLACES.match(text) and (not block.quoted or ":" in text[:20]):
                     lines.setdefault(line.line, line)
     return list(lines.values())
 
 
 def _supersessions(stated: Stated) -> Iterator[Ref]:
     text = stated.value
-    for phrase in _REPLACES.finditer(text):
+    for phrase in islice(_REPLACES.finditer(text), 4):
         before = re.split(r"[.;]\s", text[: phrase.start()])[-1]
         targets = _TARGETS.match(text, phrase.end())
         if not targets or _DENIED.search(before[-30:]):

@@ -20,6 +20,7 @@ _SPAN_OR_WORD = re.compile(
     r"`(?P<code>[^`\n]++)`|\[(?P<label>[^\[\]\n]*+)\]\((?P<target>[^()\s]*+)\)|(?:\w++://|www\.)\S++"
     r"|(?P<word>(?:[A-Za-z0-9À-ɏЀ-ӿ_.@~$*<>/\\-]|(?<=/)[\[(][\w.]++[\])]|\{[\w,.-]++\})++(?::\d[\d,-]*+)?)"
 )
+_MAY_NAME_A_PATH = re.compile(r"\.[a-z{]|/|[a-z]file\b")
 _PRODUCT = re.compile(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine|ember|auth|day)\.js", re.I)
 _NOT_IN_REPOSITORY = re.compile(r"[~$@<-]|/(?:api|v\d|tmp|etc|usr|var|home|Users|opt)/|[\w-]+\.(?:com|org|io|net|dev)/")
 _PATH_CHARACTERS = re.compile(r"[\w.@*?/\[\]()+$ -]+")
@@ -36,18 +37,25 @@ class Mention(Struct, frozen=True):
 
 
 def mentions_in(text: str) -> Iterator[Mention]:
+    if not _MAY_NAME_A_PATH.search(text):
+        return
     for found in _SPAN_OR_WORD.finditer(text):
+        end = found.end()
         if word := found["word"]:
-            if "." not in word and "/" not in word and "file" not in word:
-                continue
-            written = word.rstrip(".,-").removeprefix("**").removesuffix("**")
+            word = word.rstrip(".,-")
+            end = found.start() + len(word)
+            written = word.removeprefix("**").removesuffix("**")
         elif found["label"] is not None:
             written = found["label"].strip("`")
+            if re.fullmatch(r"(?:\./)?[^/]+\.md", found["target"]):
+                continue  # a link to a note beside this one
             if "/" not in written and found["target"].partition("#")[0].endswith(written.partition(":")[0]):
                 written = re.sub(r"^(?:\.\./)+", "", found["target"])
         else:
             written = found["code"] or ""
         written = written.strip()
+        if not _MAY_NAME_A_PATH.search(written):
+            continue
         # With a space, it is a command.
         if re.search(r"\s", written.replace(", ", ",")) or _NOT_IN_REPOSITORY.match(written) or "..." in written:
             continue
@@ -56,9 +64,9 @@ def mentions_in(text: str) -> Iterator[Mention]:
             continue
         is_glob = "*" in files[0]
         if _is_file(files[0]):
-            yield Mention(found.start(), found.end(), written, files, is_glob)
+            yield Mention(found.start(), end, written, files, is_glob)
         elif "/" in written and written.endswith(("/", "*")) and not written.startswith("/"):
-            yield Mention(found.start(), found.end(), written, files, True)
+            yield Mention(found.start(), end, written, files, True)
 
 
 def _is_file(path: str) -> bool:

@@ -19,11 +19,15 @@ MAX_BRACE_EXPANSIONS = 64
 
 _PLACE = re.compile(r"(?::~?L?\d[\d,:L–+-]*|#.*|::.*|(?<=\.\w\w):\w.*|(?<=\.\w\w\w):\w.*)$")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
-_LINKED = re.compile(r"!?\[\[([^\]|#]+)[^\]]*\]\]|\[[^\]]*\]\(([^)]+)\)|`([^`]+)`")
+_LINKED = re.compile(r"!?\[\[([^\]|#]++)[^\]]*+\]\]|\[[^\]]*\]\(([^)]+)\)|`([^`]+)`")
 _REMARK = re.compile(r"\s(?:\(|[-–—#]\s)|:\s")
 _CREATES = re.compile(r"\W*(?:new|creat|add(?:ed)?\W*$|新建|新增|新規)", re.IGNORECASE)
 _DELETES = re.compile(r"\W*(?:delete|remove)d?\W*$|\W*(?:删除|削除)", re.IGNORECASE)
-_READS = re.compile(r"\W*(?:read|ref(?:erence)?s?\b|context|unchanged|no changes?|run\b|只读|参考)", re.IGNORECASE)
+_READS = re.compile(
+    r"\W*(?:(?:read|run|ref|references?|context)\W*$|(?:read|reference|context)[- ]only|for (?:reference|context)"
+    r"|unchanged|no changes?\b|not (?:changed|modified)|只读|参考)",
+    re.IGNORECASE,
+)
 
 
 def clean_paths(written: str) -> list[str]:

@@ -15,7 +15,7 @@ from crosswire.formats import (
     speckit,
     tasknotes,
 )
-from crosswire.formats.facts import Entity, Facts, Ref, Stated
+from crosswire.formats.facts import Entity, Facts, Problem, Ref, Stated
 from crosswire.formats.layout import Layout
 from crosswire.formats.problems import problems_of
 from crosswire.formats.references import supersessions
@@ -40,6 +40,7 @@ SIDE_FILE_READERS: tuple[Reader, ...] = (kiro.read_side_file, openspec.read_side
 
 _SAMPLE_FOLDER = re.compile(r"[\W\d_]*(?:templates?|examples?|fixtures|testdata|模板)_*")
 _TEMPLATE_NAME = re.compile(r"[\W\d_x]*(?:(?:task|plan|adr|agent|spec)[\W\d_x]*)?template|.*\.template", re.IGNORECASE)
+_SYNC_CONFLICT = re.compile(r"\.sync-conflict-\d[\w-]*| ?\([^()/]*conflicted copy[^()/]*\)", re.IGNORECASE)
 _PLAN_ROOTS = frozenset({"backlog", ".backlog", "openspec", "specs"})
 _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|base)$", re.IGNORECASE
@@ -52,6 +53,8 @@ def read_facts(path: str, text: str, layout: Layout, cut_short: bool = False) ->
     source = Source(Note(path, text) if is_note else SideFile(path, text), layout)
     if _is_sample(source):
         return Facts(entities=(_note_entity(source, stands_alone=False),) if is_note else ())
+    if is_note and _SYNC_CONFLICT.search(path):
+        return _conflict_copy(source)
     readers = NOTE_READERS if is_note else SIDE_FILE_READERS
     entities = next((found for reader in readers if (found := reader(source)) is not None), [])
     if not is_note:
@@ -88,7 +91,6 @@ def read_link_facts(note: Note) -> Facts:
 def _note_entity(source: Source, *, stands_alone: bool) -> Entity:
     """A note that is no work may still be depended on by its id, and replace another document."""
     stands_alone = stands_alone and bool(source.note.front_matter.fields)
-    written_id = source.declared("id") if stands_alone else None
     state = source.state(source.declared("status")) if stands_alone else None
     return Entity(
         id=f"note:{source.path}",
@@ -96,10 +98,23 @@ def _note_entity(source: Source, *, stands_alone: bool) -> Entity:
         home=source.path,
         path=source.path,
         title=source.note.title[:MAX_TITLE_CHARS],
-        names=plain.naming(source)(written_id.value) if written_id else (),
+        names=plain.names_of(source) if state or (stands_alone and source.values("id")) else (),
         state=state if state and state.known else None,
         refs=tuple(supersessions(source, plain.naming(source))) if stands_alone else (),
     )
+
+
+def _conflict_copy(source: Source) -> Facts:
+    """A sync tool's second copy of a task would collide with the first, so it is only pointed out."""
+    original = _SYNC_CONFLICT.sub("", source.path)
+    is_work = any(entity.type != "note" for entity in read_facts(original, source.note.text, source.layout).entities)
+    problem = Problem(
+        cause="the note is a copy left by a sync conflict, so the work in it is not read",
+        remedy=f"Merge it into {original} and delete it.",
+        line=1,
+        in_task=True,
+    )
+    return Facts(entities=(_note_entity(source, stands_alone=False),), problems=(problem,) if is_work else ())
 
 
 def _is_sample(source: Source) -> bool:

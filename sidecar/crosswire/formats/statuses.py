@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
+from crosswire.notes.front_matter import normal_key
 from crosswire.protocol.base import Status
 
 _WORDS: dict[Status, str] = {
@@ -12,8 +13,8 @@ _WORDS: dict[Status, str] = {
         planned, planning, proposed, created, none, next, later, someday, idea, inbox, triage, queued,
         scheduled, approved, in planning, in design, drafted, proposal, not begun, yet to start, to be done,
         unassigned, specified, accepted, reopened, not done, not implemented, incomplete, up next, offen,
-        à faire, pendiente, pendente, por hacer, a fazer, 待办, 未开始, 待处理, 计划中, 草稿, 未着手, 할 일, к выполнению, ⬜,
-        🔲""",
+        à faire, pendiente, pendente, por hacer, a fazer,
+        待办, 未开始, 待处理, 计划中, 草稿, 未着手, 할 일, к выполнению, ⬜, 🔲""",
     "in_progress": """wip, in progress, doing, in review, review, reviewing, under review, ready for review,
         needs review, code review, active, started, ongoing, underway, working, work in progress,
         in development, in dev, developing, implementing, in implementation, testing, in testing, in qa, qa,
@@ -58,13 +59,15 @@ _STATUS_OF = {"".join(_words(word)): status for status, words in _WORDS.items() 
 
 def status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
     """The status that `text` begins with, in any case and spacing. `own_words` come before the table."""
+    own = {_own_key(word): status for word, status in own_words.items()}
     words = _words(text)
-    own = {"".join(_words(word)): status for word, status in own_words.items()}
-    for length in (len(words), *range(min(len(words) - 1, _LONGEST_PHRASE), 0, -1)):
-        phrase = "".join(words[:length])
-        if status := own.get(phrase) or _STATUS_OF.get(phrase):
-            return status
-    return None
+    phrases = ("".join(words[:length]) for length in range(min(len(words), _LONGEST_PHRASE), 0, -1))
+    known = (status for phrase in phrases if (status := own.get(phrase) or _STATUS_OF.get(phrase)))
+    return (own and own.get(_own_key(text))) or next(known, None)
+
+
+def _own_key(text: str) -> str:
+    return normal_key(text[:200]) or text.strip()
 
 
 def is_status_word(text: str) -> bool:

@@ -14,7 +14,7 @@ Verb = Literal["change", "create", "delete", "move", "use"]
 _VERBS: dict[Verb, str] = {
     "create": """create scaffold generate initialize initialise introduce new author draft crear criar créer erstellen
         erstelle anlegen creare создать""",
-    "delete": "delete remove drop strip eliminar remover supprimer löschen entfernen удалить",
+    "delete": "delete deleted remove removed drop strip eliminar remover supprimer löschen entfernen удалить",
     "move": "move rename extract split migrate relocate merge port lift mover déplacer verschieben перенести",
     "change": """add update modify edit change implement write fix refactor replace extend wire register define
         integrate document expose enhance improve adjust rewrite convert set setup configure enable disable make handle
@@ -27,9 +27,9 @@ _VERBS: dict[Verb, str] = {
     "use": """run rerun re-run execute invoke launch verify validate confirm check ensure test review read inspect
         investigate examine audit analyze analyse study consult see compare understand identify locate find search
         look explore open follow refer note measure benchmark profile lint observe reproduce evaluate assess research
-        trace mirror grep commit capture save ejecutar ejecuta correr verificar revisar leer executar rodar ler exécuter
-        lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire verificare leggere запустить
-        выполнить проверить прочитать см""",
+        trace mirror grep commit capture preserve keep leave ejecutar ejecuta correr verificar revisar leer executar
+        rodar ler exécuter lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire verificare
+        leggere запустить выполнить проверить прочитать см""",
 }
 _VERB_OF = {word: verb for verb, words in _VERBS.items() for word in words.split()}
 # Languages that set no spaces between words, or that put the verb last.
@@ -39,14 +39,16 @@ _VERB_ANYWHERE: dict[Verb, re.Pattern[str]] = {
         "修改|更新|添加|新增|增加|实现|實作|重构|修复|删除|移除|编写|追加|変更|実装|修正|削除|수정|추가|구현|ändern|anpassen|ergänzen"
     ),
     "use": re.compile(
-        "运行|執行|执行|验证|檢查|检查|确认|参考|参见|阅读|查看|実行|確認|参照|検証|실행|확인|참고|검증|ausführen|prüfen|lesen"
+        "运行|執行|执行|验证|檢查|检查|确认|分析|参考|参见|阅读|查看|実行|確認|参照|検証|실행|확인|참고|검증|ausführen|prüfen|lesen"
     ),
 }
+_JUST_BEFORE = re.compile(r"(?:运行|執行|执行|参考|參考|参见|详见|对齐|按照|根据|依据|基于|读取|通过|调用)[\s:：]*$")
 _VERB_LAST = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 
 _PATH = "\ue000"
+_COMMAND = "\ue001"
 _CODE = re.compile(r"`[^`\n]*`")
-_TAGS = re.compile(r"(?:[\W\d_]|\[[^\[\]]{0,20}\]|\(P\)|\b[A-Z]{1,4}-?\d+[a-z]?\b)*+")
+_TAGS = re.compile(r"(?:\[[^\[\]]{0,20}\]|\(P\)|[A-Z]{1,4}-?\d+[a-z]?\b|[^\w\ue000\ue001]|[\d_])*+")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!cf)[.!?]\s|[;；。]")
 _CLAUSE_START = re.compile(r"\b(?:and|then|also|or|must|should|will|to|y|e|et|und|и)\s|[,:—–+→]\s|\s-\s")
 _WORD = re.compile(r"[\W_]{0,6}(?:\w+ly\s)?([^\W\d_][\w-]*)")
@@ -55,7 +57,8 @@ _SOURCE_CUE = re.compile(
     r"\b(?:see|per|like|unlike|using|uses?|via|against|follow(?:s|ing)?|mirror(?:s|ing)?|match(?:es|ing)|reus(?:es?|ing)"
     r"|based on|similar to|same as|according to|analogous to|model+ed (?:on|after)|consistent with|alongside|next to"
     r"|cf\.?|e\.g\.,?|ref(?:erence)?:?|run(?:s|ning)?|calls?|calling|reads?|reading|imports?|by|instead of|not"
-    r"|(?:as|already|defined|described|documented|specified|listed|found|shown|used|done|patterns?|style)\s(?:in|at|of|from)"
+    r"|verify|confirm|review|inspect"
+    r"|(?:as(?:\s\w+)?|already|described|documented|specified|listed|shown|patterns?|conventions?)\s(?:in|at|of|from)"
     rf"|según|selon|gemäß|conforme|como en|wie in){_FILLER}",
     re.IGNORECASE,
 )
@@ -65,7 +68,8 @@ _PLACE = re.compile(rf"\b(?:in|into|to|at|en|dans|em|в){_FILLER}", re.IGNORECAS
 _NEW = re.compile(r"\bnew(?:\s\w+){0,2}[\s:*(]*$", re.IGNORECASE)
 _ONLY_JOINS = re.compile(r"(?:[\s,+&/、，和与*]|\band\b|\bor\b|\([^()]*\))*+")
 _FORBIDDEN = re.compile(
-    r"\b(?:do not|don't|never|without|must not|no need to|no)\s(?:\w+\s)?(?:chang|modif|touch|edit|updat)|不要|无需",
+    r"\b(?:do not|don't|never|without|must not|no need to|no)\s(?:\w+\s)?(?:chang|modif|touch|edit|updat)"
+    "|不要|无需|不修?改",
     re.I,
 )
 _OUTCOME = re.compile(
@@ -84,15 +88,13 @@ def changed_files(text: str, *, needs_verb: bool = False) -> Iterator[tuple[Ment
     if not mentions:
         return
     gaps = [
-        _CODE.sub("code", text[start:end])
+        _CODE.sub(lambda span: _COMMAND if " " in span[0] else "code", text[start:end])
         for start, end in zip([0, *(m.end for m in mentions)], [*(m.start for m in mentions), len(text)], strict=True)
     ]
     sentence = ""
     action: Action | None = None
     for index, mention in enumerate(mentions):
         gap = gaps[index]
-        if index and text[mention.start - len(gap) - 1 : mention.start].startswith("."):
-            gap = "." + gap
         sentence = _SENTENCE_END.split(sentence + gap)[-1]
         if not index or not _ONLY_JOINS.fullmatch(gap):
             rest = _SENTENCE_END.split(_PATH.join(gaps[index + 1 : index + 6]))[0]
@@ -117,7 +119,8 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
         return None
     if _PURPOSE.search(near) and verb:
         return None
-    if verb is None and _SCRIPT.fullmatch(mention.written) and not _PLACE.search(near):
+    is_aside = before.count("(") > before.count(")") or _COMMAND in before
+    if verb is None and (is_aside or _SCRIPT.fullmatch(mention.written)) and not _PLACE.search(near):
         return None
     if verb == "create" or _NEW.search(near) or (verb == "move" and _PLACE.search(near)):
         return "create"
@@ -134,11 +137,11 @@ def _governing_verb(before: str, after: str) -> Verb | None:
         # "Add a test to verify X in PATH" still adds, and "Run X to update PATH" updates.
         if later and (later != "use" or verb is None or re.match(r"\W*(?:re-?)?(?:run|exec)", before[clause.end() :])):
             verb = later
-    if verb or (before + after).isascii():
-        return verb or _verb_in(after, first=True)
-    if _VERB_LAST.search(after):
-        return _verb_in(after, first=True)
-    return _verb_in(before, first=False) or _verb_in(after, first=True)
+    if verb or _VERB_LAST.search(after):
+        return verb or _verb_in(after)
+    if _JUST_BEFORE.search(before[-8:]):
+        return "use"
+    return _verb_in(before) or _verb_in(after)
 
 
 def _verb_at(text: str, position: int) -> Verb | None:
@@ -152,6 +155,6 @@ def _verb_at(text: str, position: int) -> Verb | None:
     return verb
 
 
-def _verb_in(text: str, *, first: bool) -> Verb | None:
+def _verb_in(text: str) -> Verb | None:
     found = [(match.start(), verb) for verb, words in _VERB_ANYWHERE.items() for match in words.finditer(text)]
-    return (min if first else max)(found)[1] if found else None
+    return min(found)[1] if found else None

@@ -15,6 +15,8 @@ _KEY = re.compile(r"""["']?(\w[\w .-]{0,80}?)["']?[ \t]{0,40}[:：](?!//)(.*)"""
 _LIST_ITEM = re.compile(r"\s*[-*•]\s+(.*)")
 _LIST_MEMBER = re.compile(r"(?:\[\[[^\[\]]*\]\]|\{[^{}]*\}|\([^()]*\)|[^,，、;\n])++")
 _PLAIN_LIST = re.compile(r"\[(?!\[[^\[\]]*\]\](?!\s*\]|.*\]\]\s*\]))(.*)\]")
+# Anchors, aliases and deep nesting: YAML that was refused, rather than text.
+_YAML_ITSELF = re.compile(r"&|\[\*\w|\[{4}")
 # Spaces that YAML doesn't take for spaces, and line breaks that editors don't count.
 _ODD_SPACE = re.compile("[\u00a0\u202f\u0085\u2028\u2029]")
 
@@ -148,9 +150,9 @@ def _as_typed(rest: str, more_lines: list[str], line: int) -> Value | None:
 
 
 def _is_closed(text: str) -> bool:
-    if text.startswith(("&", "[[[[")) or (text.startswith(("'", '"')) and text.count(text[0]) < 2):
+    if _YAML_ITSELF.match(text) or (text.startswith(("'", '"')) and text.count(text[0]) < 2):
         return False
-    return text.count("[") == text.count("]") and text.count("{") == text.count("}") and not text.startswith("[*")
+    return text.count("[") == text.count("]") and text.count("{") == text.count("}")
 
 
 def _unquoted(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from markdown_it import MarkdownIt, rules_inline
+from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
@@ -35,6 +35,7 @@ def parser() -> MarkdownIt:
     # Obsidian indexes no reference links, and `[^1]: [[Note]]` is a footnote to it.
     markdown.disable(["reference", "emphasis", "entity", "newline", "balance_pairs", "fragments_join"])
     markdown.inline.terminator_re = re.compile(r"[\[\]!#`<\\$]")
+    markdown.block.ruler.before("table", "too_deep", _too_deep)
     return markdown.use(_fenced_plugin).use(_links_plugin).use(_tags_plugin)
 
 
@@ -51,6 +52,11 @@ def _links_plugin(markdown: MarkdownIt) -> None:
 
 def _tags_plugin(markdown: MarkdownIt) -> None:
     markdown.inline.ruler.push("tag", _tag)
+
+
+def _too_deep(state: StateBlock, start_line: int, end_line: int, silent: bool) -> bool:
+    """Past its limit on nesting markdown-it drops the rest of the note, so just short of it all is a paragraph."""
+    return state.level >= MAX_BLOCK_NESTING - 2 and rules_block.paragraph(state, start_line, end_line, silent)
 
 
 def _comment_or_math(state: StateBlock, start_line: int, end_line: int, silent: bool) -> bool:

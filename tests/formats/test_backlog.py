@@ -1,0 +1,85 @@
+import pytest
+
+from crosswire.formats.layout import is_marker
+from tests.formats.reading import entities, files, note, one, refs, targets
+
+CONFIG = {"backlog/config.yml": 'project_name: "Shop"\ntask_prefix: "shop"\n'}
+
+
+def task(written_id, yaml="", folder="tasks", body=""):
+    text = note(f"id: {written_id}\nstatus: To Do\n{yaml}", body)
+    return one(f"backlog/{folder}/{written_id.lower()} - Title.md", text, markers=CONFIG)
+
+
+def test_references_survive_a_change_of_prefix():
+    others = task("SHOP-9"), task("SHOP-4.10"), task("DRAFT-8", folder="drafts")
+    depender = task("SHOP-1", "dependencies: [task-09, 4.10, task-4.1, task-8, draft-8, JIRA-9]")
+    assert targets(depender, *others) == ["task:SHOP-9", "task:SHOP-4.10", None, None, "task:DRAFT-8", None]
+
+
+def test_a_parent_is_no_dependency():
+    child = task("SHOP-9.1", "parent_task_id: task-9")
+    assert (refs(child), targets(child, task("SHOP-9"), relation="CONTAINS")) == ([], ["task:SHOP-9"])
+
+
+def test_the_archive_gives_ids_back():
+    archived, completed = task("SHOP-1", folder="archive/tasks"), task("SHOP-1", folder="completed")
+    assert (archived.archived, archived.retired, archived.identity) == (True, True, None)
+    assert (completed.archived, completed.retired, completed.identity.value) == (
+        True,
+        False,
+        task("task-1").identity.value,
+    )
+
+
+def test_files_are_declared_or_else_read_from_the_body():
+    body = "Update src/b.ts\n"
+    assert files(task("SHOP-1", "modified_files: [src/a.ts]\nreferences: [src/c.ts]", body=body)) == {
+        "src/a.ts": "change"
+    }
+    assert files(task("SHOP-1", "references: [src/c.ts]", body=body)) == {"src/b.ts": "change"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "**Status**: ✅ Completed",
+        "- **Status:** `DONE`",
+        "## Status: Done",
+        "## Status\n\nDone",
+        "| | |\n|-|-|\n| Status | Done |",
+    ],
+)
+def test_a_task_without_front_matter(line):
+    found = one("backlog/tasks/epics/task-epic-11.4-Split-it.md", f"# Split it\n\n{line}\n")
+    assert (found.id, found.title, found.state.status) == ("task:task-epic-11.4", "Split it", "done")
+
+
+def test_a_note_only_named_after_a_task_yields_to_it():
+    report = one("backlog/tasks/task-7-report.md", "# Report", markers=CONFIG)
+    depender = task("SHOP-1", "dependencies: [task-7]")
+    assert report.identity is None
+    assert targets(depender, report, task("SHOP-7")) == ["task:SHOP-7"]
+    assert targets(depender, report) == ["task:task-7"]
+
+
+@pytest.mark.parametrize(
+    "path", ["docs/doc-1 - A.md", "milestones/m-1 - A.md", "archive/milestones/m-1 - A.md", "tasks/readme.md"]
+)
+def test_what_is_no_task(path):
+    assert not entities(f"backlog/{path}", markers=CONFIG)
+
+
+@pytest.mark.parametrize(
+    ("path", "vault", "markers"),
+    [
+        ("tasks/task-1 - A.md", "/repo/backlog", {}),
+        ("task-1 - A.md", "/repo/backlog/tasks", {}),
+        ("tasks/task-1 - A.md", "/repo/work", {"config.yml": "project_name: Shop"}),
+        (".backlog/tasks/task-1 - A.md", "/repo", {}),
+        ("work/tasks/task-1 - A.md", "/repo", {"backlog.config.yml": "project_name: Shop\nbacklog_directory: work"}),
+    ],
+)
+def test_where_a_backlog_can_lie(path, vault, markers):
+    assert all(map(is_marker, markers))
+    assert one(path, note("status: To Do"), vault=vault, markers=markers).format == "backlog"

@@ -1,0 +1,91 @@
+import pytest
+
+from crosswire.formats.body_files import files_in, planned_files
+from crosswire.notes.note import Note
+
+CHANGES = [
+    ("T014 [P] [US2] Add rounding in shop/cart/total.go", {"shop/cart/total.go": "change"}),
+    ("[P] Create the model in `src/user.py`.", {"src/user.py": "create"}),
+    ("Update `./src/a.ts:10-40` and src/b.ts", {"src/a.ts": "change", "src/b.ts": "change"}),
+    ("Extend `./scripts/check.sh`: run the new case", {"scripts/check.sh": "change"}),
+    ("Add a case for refunds in scripts/check.sh", {"scripts/check.sh": "change"}),
+    ("Delete src/old.ts", {"src/old.ts": "delete"}),
+    ("Remove the flag from src/cli.ts", {"src/cli.ts": "change"}),
+    ("Move the parser from src/a.ts to src/b.ts", {"src/a.ts": "change", "src/b.ts": "create"}),
+    ("Unit test: Verify totals in cart/total_test.go", {"cart/total_test.go": "change"}),
+    ("Contract test for 404 not found in api/routes_test.go", {"api/routes_test.go": "change"}),
+    ("Add a cache in src/a.ts, following the pattern in src/b.ts", {"src/a.ts": "change"}),
+    ("Update docs/api.md with the routes from src/routes.ts", {"docs/api.md": "change"}),
+    ("Update src/a.ts. Then run scripts/build.py", {"src/a.ts": "change"}),
+    ("Review src/a.ts and fix the leak in src/b.ts", {"src/b.ts": "change"}),
+    ("Edit app/(shop)/[id]/page.tsx", {"app/(shop)/[id]/page.tsx": "change"}),
+    ("Add src/{a,b}.ts (new)", {"src/a.ts": "create", "src/b.ts": "create"}),
+    ("Update [cart.ts](../../src/cart.ts) and **README.md**", {"src/cart.ts": "change", "README.md": "change"}),
+    ("实现登录验证 in `src/auth.py`，参考 `src/user.py`", {"src/auth.py": "change"}),
+    ("在src/auth.py中添加日志", {"src/auth.py": "change"}),
+    ("`src/auth.py` にログを追加する", {"src/auth.py": "change"}),
+    ("Añadir el redondeo en src/total.py", {"src/total.py": "change"}),
+    ("Lisää pyöristys tiedostoon src/total.py", {"src/total.py": "change"}),
+]
+NO_CHANGES = [
+    "T015 [P] Run `./scripts/check.sh` and confirm it passes",
+    "Run the linter with tools/lint.py and fix any issues",
+    "`./scripts/check.sh` green",
+    "Final gate: `go test ./...`, config/lint.yml",
+    "`pytest tests/test_cart.py`",
+    "Run the tests in tests/test_cart.py",
+    "tests/test_cart.py still passes",
+    "Verify that src/a.ts exports nothing",
+    "Rebuild the tray per `CLAUDE.md`",
+    "Do not modify src/legacy.ts",
+    "Validate quickstart.md",
+    "Update spec.md and index.ts",
+    "Add tests in tests/ and src/cart/",
+    "Set up Node.js, and/or call /api/v1/items.json, see https://example.com/a/b.ts",
+    "Create model/{module}/types.go",
+    "运行 `scripts/check.py` 确认通过",
+    "`scripts/check.py` を実行する",
+    "Ejecutar tools/check.py",
+    "Aja ./scripts/check.sh",
+]
+
+
+@pytest.mark.parametrize(("step", "expected"), CHANGES + [(step, {}) for step in NO_CHANGES])
+def test_a_step(step, expected):
+    assert {use.file: use.action for use in files_in("tasks.md", step, 1)} == expected
+
+
+def test_a_body():
+    body = """The bug shows in src/seen.ts. Fix it in src/fix.ts.
+
+## Files to modify
+
+- `src/a.ts` - totals
+- `src/kept.ts` (unchanged)
+- `src/cart/`
+- `src/`
+
+## Steps
+
+- [x] Update src/done.ts
+- [ ] Update a.ts
+
+Files:
+- src/b.ts
+
+```
+Update src/example.ts
+```
+
+## References
+
+- Update src/elsewhere.ts
+"""
+    uses = planned_files("a.md", Note("a.md", body).blocks)
+    assert [(use.file, use.line) for use in uses] == [
+        ("src/fix.ts", 1),
+        ("src/a.ts", 5),
+        ("src/cart", 7),
+        ("src/b.ts", 16),
+    ]
+    assert not any(use.declared for use in uses)
