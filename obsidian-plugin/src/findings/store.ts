@@ -1,0 +1,56 @@
+import { computed, signal } from "@preact/signals";
+import type { Finding, FindingsChanged, Severity } from "../protocol";
+
+export function bySeverity(findings: readonly Finding[]): Record<Severity, Finding[]> {
+  const groups: Record<Severity, Finding[]> = { critical: [], warning: [], info: [] };
+  for (const finding of findings) groups[finding.severity].push(finding);
+  return groups;
+}
+
+function indexBy(findings: readonly Finding[], keysOf: (finding: Finding) => string[]): Map<string, Finding[]> {
+  const index = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    for (const key of new Set(keysOf(finding))) {
+      const group = index.get(key);
+      if (group) group.push(finding);
+      else index.set(key, [finding]);
+    }
+  }
+  return index;
+}
+
+function ownSubjects(finding: Finding) {
+  return finding.subjects.filter((subject) => subject.origin !== "team");
+}
+
+/** The paths of the vault's notes behind a finding. */
+export function notesOf(finding: Finding): string[] {
+  return finding.subjects.filter((subject) => subject.origin === "vault").map((subject) => subject.path);
+}
+
+/** The sidecar's findings, newest first. */
+export class FindingStore {
+  readonly all = signal<readonly Finding[]>([]);
+  readonly bySeverity = computed(() => bySeverity(this.all.value));
+  readonly byNote = computed(() => indexBy(this.all.value, notesOf));
+  /** Keyed by the id of a subject or a file. */
+  readonly byEntity = computed(() =>
+    indexBy(this.all.value, (finding) => [
+      ...ownSubjects(finding).map((subject) => subject.id),
+      ...finding.files.map((file) => `file:${file}`),
+    ]),
+  );
+
+  apply({ added, removed }: FindingsChanged): void {
+    const gone = new Set(removed);
+    const unplaced = new Map(added.map((finding) => [finding.id, finding]));
+    const kept = this.all.value
+      .filter(({ id }) => !gone.has(id))
+      .map((finding) => {
+        const replacement = unplaced.get(finding.id);
+        unplaced.delete(finding.id);
+        return replacement ?? finding;
+      });
+    this.all.value = [...unplaced.values(), ...kept];
+  }
+}

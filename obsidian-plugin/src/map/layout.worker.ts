@@ -1,0 +1,3 @@
+import { layOut, type LayoutRequest } from "./layout";
+
+self.addEventListener("message", (event: MessageEvent<LayoutRequest>) => self.postMessage(layOut(event.data)));

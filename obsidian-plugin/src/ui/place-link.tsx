@@ -1,0 +1,104 @@
+import type { HoverParent } from "obsidian";
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { noteAt, openPlace } from "../navigation";
+import { type Entity, labelOf } from "../protocol";
+import { Icon, StatusBadge } from "./controls";
+import { useCrosswire } from "./mount";
+import type { Place } from "./outside-file";
+
+export const HOVER_SOURCE = "crosswire";
+
+const MIDDLE_BUTTON = 1;
+const CODE_TYPES: readonly Entity["type"][] = ["repository", "file", "module", "class", "function", "chunk"];
+
+export function placeOf({ type, path, line }: Pick<Entity, "type" | "path" | "line">): Place | null {
+  return path === null ? null : { path, line, origin: CODE_TYPES.includes(type) ? "repository" : "vault" };
+}
+
+interface PlaceLinkProps {
+  /** Null for something that is not on this computer. */
+  place: Place | null;
+  class?: string;
+  onOpen?: () => void;
+  children: ComponentChildren;
+}
+
+/** Behaves as Obsidian's own links do: modifier keys, middle click, page preview, and dragging into a note. */
+export function PlaceLink({ place, class: className = "crosswire-row", onOpen, children }: PlaceLinkProps) {
+  const crosswire = useCrosswire();
+  const hoverParent = useRef<HoverParent>({ hoverPopover: null });
+  if (!place) return <div class={className}>{children}</div>;
+
+  const { workspace, fileManager } = crosswire.app;
+  const note = noteAt(crosswire, place);
+  const open = (event: MouseEvent | KeyboardEvent) => {
+    event.preventDefault();
+    onOpen?.();
+    void openPlace(crosswire, place, event);
+  };
+  const preview = (event: MouseEvent) =>
+    workspace.trigger("hover-link", {
+      event,
+      source: HOVER_SOURCE,
+      hoverParent: hoverParent.current,
+      targetEl: event.currentTarget,
+      linktext: place.path,
+    });
+  const drag = (event: DragEvent) => {
+    const link = note && fileManager.generateMarkdownLink(note, crosswire.openNote.value ?? "");
+    if (link) event.dataTransfer?.setData("text/plain", link);
+  };
+  return (
+    <div
+      class={className}
+      role="link"
+      tabIndex={0}
+      draggable={note !== null}
+      onClick={open}
+      onAuxClick={(event) => event.button === MIDDLE_BUTTON && open(event)}
+      onKeyDown={(event) => event.key === "Enter" && open(event)}
+      onMouseOver={note ? preview : undefined}
+      onDragStart={drag}
+    >
+      {children}
+    </div>
+  );
+}
+
+/** The path and line. When space is short the folders give way first. */
+export function Location({ place }: { place: Place }) {
+  const crosswire = useCrosswire();
+  const nameAt = place.path.lastIndexOf("/") + 1;
+  return (
+    <div class="crosswire-location">
+      <span class="crosswire-folder">{place.path.slice(0, nameAt)}</span>
+      <span class="crosswire-file">{place.path.slice(nameAt)}</span>
+      {place.line ? <span>:{place.line}</span> : null}
+      {!noteAt(crosswire, place) && <Icon name="external-link" />}
+    </div>
+  );
+}
+
+interface EntityRowProps {
+  entity: Entity;
+  /** Where a click leads, if not to the entity itself. */
+  place?: Place;
+  children?: ComponentChildren;
+}
+
+export function EntityRow({ entity, place, children }: EntityRowProps) {
+  const label = labelOf(entity.id);
+  return (
+    <li>
+      <PlaceLink place={place ?? placeOf(entity)}>
+        <div class="crosswire-row-head">
+          <span class="crosswire-title">{entity.title || label}</span>
+          <StatusBadge status={entity.status} />
+        </div>
+        {entity.title && entity.title !== label && <div class="crosswire-location">{label}</div>}
+        {children}
+      </PlaceLink>
+    </li>
+  );
+}

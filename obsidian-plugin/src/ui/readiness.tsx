@@ -1,0 +1,142 @@
+// What a view shows until the sidecar can answer: each state, and what to do about it.
+import type { ComponentChildren } from "preact";
+import type { Method, Reply, TierStatus } from "../protocol";
+import { conditionOf } from "../sidecar/condition";
+import type { Answer } from "../sidecar/live-query";
+import { retryDelayMs } from "../sidecar/sidecar";
+import { counted, messageOf } from "../wording";
+import { copy } from "./actions";
+import { IconButton, Message } from "./controls";
+import { showLog } from "./log";
+import { useCrosswire } from "./mount";
+import { quotedForShell } from "./shell-quoting";
+
+const LOG_TAIL_LINES = 6;
+
+export function WhenReady({ children }: { children: ComponentChildren }) {
+  const condition = conditionOf(useCrosswire().sidecar);
+  if (!condition) return <>{children}</>;
+  return (
+    <div class="crosswire-scroll">
+      <Message icon={condition.icon} title={condition.summary} tone={condition.tone}>
+        <Advice />
+      </Message>
+    </div>
+  );
+}
+
+interface AnsweredProps<M extends Method> {
+  answer: Answer<M>;
+  children: (reply: Reply<M>) => ComponentChildren;
+}
+
+export function Answered<M extends Method>({ answer: { reply, error }, children }: AnsweredProps<M>) {
+  if (reply) return <>{children(reply)}</>;
+  if (!error) return <div class="crosswire-waiting" aria-busy="true" />;
+  return (
+    <Message icon="alert-circle" title="No answer" tone="trouble">
+      <p>{messageOf(error)}</p>
+    </Message>
+  );
+}
+
+export function Copyable({ text }: { text: string }) {
+  return (
+    <div class="crosswire-copyable">
+      <pre class="crosswire-code">{text}</pre>
+      <IconButton icon="copy" label="Copy" onClick={() => copy(text)} />
+    </div>
+  );
+}
+
+export function TierProgress({ tier: { name, state, done, total, detail } }: { tier: TierStatus }) {
+  return (
+    <label class="crosswire-progress">
+      <span>{detail || `${state === "downloading" ? "Downloading" : "Indexing"} ${name}`}</span>
+      {total > 0 && <span>{Math.floor((100 * done) / total)}%</span>}
+      {total > 0 ? <progress value={done} max={total} /> : <progress />}
+    </label>
+  );
+}
+
+export function isBusy({ state }: TierStatus): boolean {
+  return state === "working" || state === "downloading";
+}
+
+function Advice() {
+  const crosswire = useCrosswire();
+  const { sidecar, settings, version } = crosswire;
+  const state = sidecar.state.value;
+  const vault = quotedForShell(sidecar.vault, process.platform);
+  const retry = (label: string) => (
+    <button class="mod-cta" onClick={() => sidecar.start()}>
+      {label}
+    </button>
+  );
+
+  switch (state.name) {
+    case "starting":
+      return null;
+    case "connected":
+      return (
+        <>
+          {sidecar.status.value?.tiers
+            .filter(isBusy)
+            .slice(0, 1)
+            .map((tier) => (
+              <TierProgress key={tier.name} tier={tier} />
+            ))}
+        </>
+      );
+    case "missing":
+      return (
+        <>
+          {settings.program && (
+            <p>
+              There is no program at <code>{settings.program}</code>. Correct or clear that path in the settings.
+            </p>
+          )}
+          <p>
+            Crosswire reads your plans with a small program that runs on this computer. It needs Python 3.11 or later.
+            In a clone of the Crosswire repository, run:
+          </p>
+          <Copyable text={`python scripts/start.py ${vault}`} />
+          <p>Or install it yourself, from the same folder:</p>
+          <Copyable text={`pip install .\ncrosswire install ${vault}`} />
+          <p>If Obsidian is a Flatpak or Snap and cannot start programs, leave this running in a terminal:</p>
+          <Copyable text={`crosswire serve --vault ${vault}`} />
+          <p>Crosswire connects by itself as soon as it is there.</p>
+        </>
+      );
+    case "mismatch":
+      return (
+        <>
+          <p>
+            The plugin is version {version} and the sidecar is version {state.version}, and they do not understand each
+            other. Install the plugin that came with the sidecar, then reload Obsidian:
+          </p>
+          <Copyable text={`crosswire install ${vault}`} />
+          {retry("Try again")}
+        </>
+      );
+    case "crashed":
+      return (
+        <>
+          <p>
+            {state.reason} Trying again within {counted(Math.ceil(retryDelayMs(state.failures) / 1000), "second")}.
+          </p>
+          {sidecar.log.value && (
+            <pre class="crosswire-code">
+              {sidecar.log.value.trimEnd().split("\n").slice(-LOG_TAIL_LINES).join("\n")}
+            </pre>
+          )}
+          <div class="crosswire-buttons">
+            {retry("Restart now")}
+            <button onClick={() => showLog(crosswire)}>Show log</button>
+          </div>
+          <p>For a diagnosis, run:</p>
+          <Copyable text={`crosswire doctor --vault ${vault}`} />
+        </>
+      );
+  }
+}

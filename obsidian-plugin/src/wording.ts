@@ -1,0 +1,47 @@
+import type { Kind, Severity, Status } from "./protocol";
+
+export const KIND_NAMES: Record<Kind, string> = {
+  file_overlap: "Shared files",
+  cycle: "Dependency cycle",
+  orphan_dependency: "Missing dependency",
+  stale_wip: "Stale work",
+  duplicate_id: "Duplicate ID",
+  duplicate_work: "Planned twice",
+  requirement_overlap: "Shared requirement",
+  supersession: "Replaced decision",
+  context_conflict: "Contradicted context",
+  file_drift: "File is gone",
+  branch_contention: "Colliding branches",
+  indirect_contention: "Connected code",
+  team_overlap: "Team overlap",
+  unreadable_note: "Unreadable note",
+};
+
+export const SEVERITY_NAMES: Record<Severity, string> = { critical: "Critical", warning: "Warning", info: "Info" };
+
+export const STATUS_NAMES: Record<Status, string> = {
+  open: "Open",
+  in_progress: "In progress",
+  blocked: "Blocked",
+  done: "Done",
+  dropped: "Dropped",
+};
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
+}
+
+/** "2 critical, 1 warning" */
+export function tally(groups: Record<Severity, readonly unknown[]>): string {
+  return [
+    groups.critical.length > 0 && counted(groups.critical.length, "critical", "critical"),
+    groups.warning.length > 0 && counted(groups.warning.length, "warning"),
+    groups.info.length > 0 && counted(groups.info.length, "info", "info"),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
