@@ -7,7 +7,7 @@ from typing import Literal
 from markdown_it.token import Token
 from msgspec import Struct
 
-from crosswire.notes.syntax import parser
+from crosswire.notes.syntax import block_parser
 
 BlockKind = Literal["heading", "paragraph", "item", "table", "code", "html", "comment", "math"]
 
@@ -54,7 +54,7 @@ class Block(Struct):
 
 
 def parse_blocks(body: str, first_line: int) -> list[Block]:
-    markdown = parser()
+    markdown = block_parser(body)
     tokens: list[Token] = []
     markdown.block.parse(body, markdown, {}, tokens)
     blocks: list[Block] = []

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 from msgspec import Struct
 
-from crosswire.notes.syntax import parser
+from crosswire.notes.syntax import inline_parser
 
-_MAY_HOLD_ANY = re.compile(r"\][\](]|#[^\s#]")
+MAY_HOLD_LINK_OR_TAG = re.compile(r"\][\](]|#[^\s#]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:(?! )|//")
 
 
@@ -33,9 +33,9 @@ class Tag(Struct, frozen=True):
 
 
 def links_and_tags(text: str, line: int) -> Iterator[Link | Tag]:
-    if not _MAY_HOLD_ANY.search(text):
+    if not MAY_HOLD_LINK_OR_TAG.search(text):
         return
-    markdown = parser()
+    markdown = inline_parser()
     counted_to = 0
     for token in markdown.inline.parse(text, markdown, {}, []):
         if "span" not in token.meta:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from crosswire.notes.blocks import Block, parse_blocks
 from crosswire.notes.front_matter import FrontMatter, read_fields, read_front_matter, split_list
-from crosswire.notes.inline import Link, Tag, links_and_tags, links_in
+from crosswire.notes.inline import MAY_HOLD_LINK_OR_TAG, Link, Tag, links_and_tags, links_in
 from crosswire.notes.yaml_values import Value
 
 _DRAWING = re.compile(r"^(?:%%\n)?#{1,2} Drawing[ \t]*$", re.MULTILINE)
@@ -108,12 +108,13 @@ class Note:
     @cached_property
     def _links_and_tags(self) -> list[Link | Tag]:
         found: list[Link | Tag] = []
-        for block in self.blocks:
+        for block in self.blocks if MAY_HOLD_LINK_OR_TAG.search(self.body) else ():
             if block.is_prose:
                 found += links_and_tags(block.text, block.line)
-            for line, row in block.numbered_rows():
-                for cell in row:
-                    found += links_and_tags(cell, line)
+            elif block.rows:
+                found += (
+                    it for line, row in block.numbered_rows() for cell in row for it in links_and_tags(cell, line)
+                )
         return found
 
 

@@ -8,6 +8,8 @@ from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from crosswire.notes.dispatch import DispatchingRuler, rules_absent_from
+
 MAX_BLOCK_NESTING = 60
 
 TAG = re.compile(r"#((?:[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]|\u200d)+)")
@@ -29,8 +31,23 @@ class _Parser(MarkdownIt):
         return True
 
 
+def block_parser(text: str) -> MarkdownIt:
+    return _block_parser(rules_absent_from(text))
+
+
 @cache
-def parser() -> MarkdownIt:
+def _block_parser(absent: frozenset[str]) -> MarkdownIt:
+    markdown = make_parser()
+    markdown.block.ruler = DispatchingRuler(markdown.block.ruler, absent)
+    return markdown
+
+
+@cache
+def inline_parser() -> MarkdownIt:
+    return make_parser()
+
+
+def make_parser() -> MarkdownIt:
     markdown = _Parser("commonmark", {"maxNesting": MAX_BLOCK_NESTING}).enable("table")
     # Obsidian indexes no reference links, and `[^1]: [[Note]]` is a footnote to it.
     markdown.disable(["reference", "emphasis", "entity", "newline", "balance_pairs", "fragments_join"])
