@@ -8,7 +8,7 @@ import msgspec
 
 from crosswire.protocol import all_operations, all_pushes
 from crosswire.protocol.base import PROTOCOL_VERSION, Params
-from crosswire.protocol.index import Endpoint
+from crosswire.protocol.session import Endpoint
 
 SCHEMA_FILE = Path(__file__).resolve().parents[1] / "shared-schema/protocol.schema.json"
 
@@ -20,7 +20,7 @@ def record(properties: dict[str, Any], **annotations: str) -> dict[str, Any]:
 def protocol_schema() -> str:
     operations = dict(sorted(all_operations().items()))
     pushes = dict(sorted(all_pushes().items()))
-    types = [Endpoint, *(push.payload for push in pushes.values())]
+    types: list[type] = [Endpoint, *(push.payload for push in pushes.values())]
     types += [shape for operation in operations.values() for shape in (operation.params, operation.reply)]
     references, definitions = msgspec.json.schema_components(types)
     reference = dict(zip(types, references, strict=True))

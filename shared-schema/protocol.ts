@@ -91,14 +91,14 @@ export interface Methods {
    * List dependencies that name nothing, dismissed or not.
    */
   orphans: {
-    params: OrphansParams;
+    params: NoParams;
     reply: FindingList;
   };
   /**
    * Give what the overlays add to Obsidian's graph view.
    */
   overlay: {
-    params: OverlayParams;
+    params: NoParams;
     reply: OverlayReply;
   };
   /**
@@ -382,7 +382,7 @@ export interface HealthParams {
   wait?: boolean;
 }
 /**
- * `dismissed` holds the findings that a dismissal keeps out of `findings`; `tasks` counts the work that was read.
+ * `dismissed` holds what a dismissal keeps out of `findings`; `tasks` counts the work that was read.
  */
 export interface HealthReply {
   findings: Finding[];
@@ -457,11 +457,10 @@ export interface Candidate {
   files: string[];
   lease: Lease | null;
 }
-export interface OrphansParams {}
+export interface NoParams {}
 export interface FindingList {
   findings: Finding[];
 }
-export interface OverlayParams {}
 /**
  * The graph in terms of notes: the work that each holds, and pairs of paths.
  */
@@ -518,7 +517,6 @@ export interface ReleaseReply {
   task: string;
   released: boolean;
 }
-export interface NoParams {}
 /**
  * How many files turned out to differ from the index.
  */

@@ -43,3 +43,9 @@ class UnavailableError(CrosswireError):
     """A model, program, extra or server that the request needs is not there."""
 
     code = -32007
+
+
+def error_for(code: int, message: str) -> CrosswireError:
+    """The error that a sidecar raised, from its JSON-RPC form."""
+    kinds = {kind.code: kind for kind in CrosswireError.__subclasses__()}
+    return kinds.get(code, CrosswireError)(message)

@@ -82,18 +82,34 @@ class Params(Struct, kw_only=True, frozen=True):
     """The parameters of a request."""
 
 
+class NoParams(Params, frozen=True):
+    pass
+
+
 P = TypeVar("P", bound=Params)
 R = TypeVar("R", bound=Struct)
 
 
 @dataclass(frozen=True)
 class Operation(Generic[P, R]):
-    """A request. One declared in `protocol/AREA.py` is carried out by its namesake in `engine/operations/AREA.py`."""
+    """A request. If its reply is defined in `protocol/AREA.py`, `engine/operations/AREA.py` carries it out."""
 
     name: str
     params: type[P]
     reply: type[R]
     summary: str
+    # The later requests of a connection wait for one that writes, and overtake any other that is slow.
+    writes: bool = False
+    # The engine first takes in changes on disk and insists on sound settings, unless the operation sees to that itself.
+    takes_in: bool = True
+
+    @property
+    def area(self) -> str:
+        return self.reply.__module__.rpartition(".")[2]
+
+    @property
+    def function(self) -> str:
+        return self.name.replace(".", "_")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from crosswire.protocol.base import Kind, Operation, Params, Push, Severity, Status, Text
+from crosswire.protocol.base import Kind, NoParams, Operation, Params, Push, Severity, Status, Text
 
 
 class Subject(Struct, frozen=True):
@@ -47,7 +47,7 @@ class HealthParams(Params, frozen=True):
 
 
 class HealthReply(Struct):
-    """`dismissed` holds the findings that a dismissal keeps out of `findings`; `tasks` counts the work that was read."""
+    """`dismissed` holds what a dismissal keeps out of `findings`; `tasks` counts the work that was read."""
 
     findings: list[Finding]
     dismissed: list[Finding]
@@ -86,17 +86,16 @@ class FindingList(Struct):
     findings: list[Finding]
 
 
-class OrphansParams(Params, frozen=True):
-    pass
-
-
 HEALTH = Operation(
     "health",
     HealthParams,
     HealthReply,
     "List the findings, worst first. With `wait` off, answer at once and name unfinished rules under `incomplete`.",
+    takes_in=False,
 )
-DISMISS = Operation("dismiss", DismissParams, DismissReply, "Hide a finding until it gets worse, or show it again.")
+DISMISS = Operation(
+    "dismiss", DismissParams, DismissReply, "Hide a finding until it gets worse, or show it again.", writes=True
+)
 STALE = Operation("stale", StaleParams, FindingList, "List work in progress with no update for some days.")
-ORPHANS = Operation("orphans", OrphansParams, FindingList, "List dependencies that name nothing, dismissed or not.")
+ORPHANS = Operation("orphans", NoParams, FindingList, "List dependencies that name nothing, dismissed or not.")
 FINDINGS_CHANGED = Push("findings.changed", FindingsChanged, "Findings appeared, changed or went away.")

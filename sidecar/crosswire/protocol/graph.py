@@ -4,10 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from crosswire.protocol.base import Depth, Edge, Limit, Node, Offset, Operation, Params, Push, Relation, Text
+from crosswire.protocol.base import Edge, Limit, Node, NoParams, Operation, Params, Push, Text
 from crosswire.protocol.findings import Finding
 
-Direction = Literal["up", "down", "both"]
 ExportFormat = Literal["json", "graphml", "mermaid"]
 LinkType = Literal["DEPENDS_ON", "RELATED_TO", "SUPERSEDES"]
 
@@ -30,35 +29,6 @@ class EntityReply(Struct):
     incoming: list[Neighbour]
     omitted: int
     findings: list[Finding]
-
-
-class TraceParams(Params, frozen=True):
-    """`up` follows what the entity needs; `down`, what needs it."""
-
-    id: Text
-    direction: Direction = "both"
-    depth: Depth = 3
-    relations: list[Relation] = []
-    repository: Text | None = None
-    limit: Limit = 200
-    offset: Offset = 0
-
-
-class Step(Struct):
-    """An entity reached at `depth`, by way of `edge`."""
-
-    node: Node
-    direction: Literal["up", "down"]
-    depth: int
-    edge: Edge
-
-
-class TraceReply(Struct):
-    """`next_offset` is set when there are further steps."""
-
-    root: Node
-    steps: list[Step]
-    next_offset: int | None
 
 
 class LinkParams(Params, frozen=True):
@@ -107,10 +77,6 @@ class PlanMapReply(Struct):
     omitted: int
 
 
-class OverlayParams(Params, frozen=True):
-    pass
-
-
 class OverlayReply(Struct):
     """The graph in terms of notes: the work that each holds, and pairs of paths."""
 
@@ -124,9 +90,10 @@ class GraphChanged(Struct):
 
 
 ENTITY = Operation("entity", EntityParams, EntityReply, "Describe one entity, its neighbours and its findings.")
-TRACE = Operation("trace", TraceParams, TraceReply, "Follow dependencies up or down, nearest first.")
-LINK = Operation("link", LinkParams, LinkReply, "Relate two entities without touching their notes, or undo that.")
+LINK = Operation(
+    "link", LinkParams, LinkReply, "Relate two entities without touching their notes, or undo that.", writes=True
+)
 EXPORT = Operation("export", ExportParams, ExportReply, "Give the whole graph, or one plan's part.")
 PLAN_MAP = Operation("plan_map", PlanMapParams, PlanMapReply, "Give the work around a note or plan, for drawing.")
-OVERLAY = Operation("overlay", OverlayParams, OverlayReply, "Give what the overlays add to Obsidian's graph view.")
+OVERLAY = Operation("overlay", NoParams, OverlayReply, "Give what the overlays add to Obsidian's graph view.")
 GRAPH_CHANGED = Push("graph.changed", GraphChanged, "Work, its status or its relations changed; ask again.")

@@ -1,33 +1,10 @@
-"""The session and the state of the index."""
+"""The state of the index."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from crosswire.protocol.base import Operation, Params, Push, Text
-
-
-class Endpoint(Struct):
-    """The first line that `crosswire serve` prints. `attached` says that another process already serves the vault."""
-
-    url: str
-    token: str
-    pid: int
-    version: str
-    attached: bool = False
-
-
-class HelloParams(Params, frozen=True):
-    token: str
-    protocol: int
-    repos: list[Text] = []
-    pushes: bool = True
-
-
-class HelloReply(Struct):
-    protocol: int
-    version: str
-    vault: str
+from crosswire.protocol.base import NoParams, Operation, Params, Push, Text
 
 
 class VaultEvent(Struct, frozen=True):
@@ -44,10 +21,6 @@ class Applied(Struct):
     """How many files turned out to differ from the index."""
 
     changed: int
-
-
-class NoParams(Params, frozen=True):
-    pass
 
 
 class TierStatus(Struct, frozen=True):
@@ -96,15 +69,20 @@ class StatsReply(Struct):
     unknown_statuses: dict[str, int]
 
 
-class Done(Struct):
-    pass
-
-
-HELLO = Operation("hello", HelloParams, HelloReply, "The first call of a connection. `repos` attaches code folders.")
-STOP = Operation("stop", NoParams, Done, "Stop the sidecar.")
-VAULT_EVENTS = Operation("vault.events", VaultEventsParams, Applied, "Report notes or folders that changed.")
-RESCAN = Operation("rescan", NoParams, Applied, "Compare the whole vault with the index, as after a gap in events.")
-STATUS = Operation("status", NoParams, StatusReply, "Say how far indexing is, and what is missing and why.")
-REINDEX = Operation("reindex", ReindexParams, ReindexReply, "Bring every tier up to date, vectors too.")
+VAULT_EVENTS = Operation(
+    "vault.events", VaultEventsParams, Applied, "Report notes or folders that changed.", writes=True, takes_in=False
+)
+RESCAN = Operation(
+    "rescan",
+    NoParams,
+    Applied,
+    "Compare the whole vault with the index, as after a gap in events.",
+    writes=True,
+    takes_in=False,
+)
+STATUS = Operation(
+    "status", NoParams, StatusReply, "Say how far indexing is, and what is missing and why.", takes_in=False
+)
+REINDEX = Operation("reindex", ReindexParams, ReindexReply, "Bring every tier up to date, vectors too.", takes_in=False)
 STATS = Operation("stats", NoParams, StatsReply, "Count what the graph holds.")
 STATUS_CHANGED = Push("status.changed", StatusReply, "Indexing moved on.")

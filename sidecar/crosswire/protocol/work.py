@@ -117,8 +117,12 @@ class ContextReply(Struct):
     superseded_by: list[Node]
 
 
-NEXT = Operation("next", NextParams, NextReply, "Rank the tasks that are ready, and claim the best if asked.")
+NEXT = Operation(
+    "next", NextParams, NextReply, "Rank the tasks that are ready, and claim the best if asked.", writes=True
+)
 CLAIMS = Operation("claims", ClaimsParams, ClaimsReply, "Say which other unfinished tasks claim some files.")
-CLAIM = Operation("claim", ClaimParams, ClaimReply, "Take a lease on a task, or renew it as the same holder.")
-RELEASE = Operation("release", ReleaseParams, ReleaseReply, "Give up the lease on a task.")
+CLAIM = Operation(
+    "claim", ClaimParams, ClaimReply, "Take a lease on a task, or renew it as the same holder.", writes=True
+)
+RELEASE = Operation("release", ReleaseParams, ReleaseReply, "Give up the lease on a task.", writes=True)
 CONTEXT = Operation("context", ContextParams, ContextReply, "Resolve what a plan or task inherits.")
