@@ -1,0 +1,1 @@
+"""SQLite: the schema and every SQL statement. A module with a `create_tables` function owns those tables."""

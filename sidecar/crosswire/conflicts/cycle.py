@@ -1,0 +1,62 @@
+"""Work that depends on itself. Each strongly connected group is one finding."""
+
+from crosswire.conflicts.base import Review, finding_id, subject, topics_beside
+from crosswire.conflicts.phrases import called, names, sentence
+from crosswire.graph.change import Change
+from crosswire.graph.view import WORK_TYPES, GraphView, closure, type_of
+from crosswire.protocol.base import Edge
+from crosswire.protocol.findings import Finding
+from crosswire.store.findings import Filed
+
+LONGEST_LOOP_SHOWN = 8
+
+
+def review(graph: GraphView, change: Change) -> Review:
+    rewired = {edge.source for edge in change.edges_of("DEPENDS_ON")}
+    suspects = rewired | topics_beside(graph, "cycle", change.touched | rewired)
+    reached = closure(suspects, lambda each: [edge.target for edge in _sure_needs(graph, each)])
+    edges = [(edge.source, edge.target) for each in sorted(reached) for edge in _sure_needs(graph, each)]
+    # No loop can be closed unless something that is depended on is a suspect, and networkx is slow to load.
+    if suspects.isdisjoint(target for _, target in edges):
+        return Review("cycle", suspects, [])
+    import networkx
+
+    dependencies = networkx.DiGraph(edges)
+    findings = []
+    for members in networkx.strongly_connected_components(dependencies):
+        first = min(members)
+        if not suspects.isdisjoint(members) and (len(members) > 1 or dependencies.has_edge(first, first)):
+            inner = {each: [e for e in _sure_needs(graph, each) if e.target in members] for each in sorted(members)}
+            group = networkx.DiGraph((edge.source, edge.target) for needs in inner.values() for edge in needs)
+            loop = [source for source, _ in networkx.find_cycle(group, first)]
+            findings.append(Filed(_finding(graph, inner, loop), members))
+    return Review("cycle", suspects, findings)
+
+
+def _sure_needs(graph: GraphView, entity_id: str) -> list[Edge]:
+    """A dependency on an id that two items hold is left to `duplicate_id`."""
+    return [edge for edge in graph.needs(entity_id) if edge.confidence == 1 and type_of(edge.target) in WORK_TYPES]
+
+
+def _finding(graph: GraphView, inner: dict[str, list[Edge]], loop: list[str]) -> Finding:
+    next_in_loop = dict(zip(loop, [*loop[1:], loop[0]], strict=True))
+    members = [*loop, *(each for each in inner if each not in next_in_loop)]
+    subjects = []
+    for member in members:
+        edge = next((edge for edge in inner[member] if edge.target == next_in_loop.get(member)), inner[member][0])
+        subjects.append(subject(graph, member, edge.path, edge.line))
+    steps = [called(graph, each) for each in loop[:LONGEST_LOOP_SHOWN]]
+    steps += ["…"] * (len(loop) > LONGEST_LOOP_SHOWN) + steps[:1]
+    if len(members) == 1:
+        message = f"{steps[0]} depends on itself."
+    elif len(members) == 2:
+        message = f"{names(graph, members)} depend on each other."
+    else:
+        message = f"{len(members)} items depend on each other: {' → '.join(steps)}."
+    live = any(map(graph.is_live_work, members))
+    suggestion = "Remove one of these dependencies; " + (
+        "until then nothing here can start." if live else "the work is finished, so only the record is wrong."
+    )
+    return Finding(
+        finding_id("cycle", *inner), "cycle", "critical" if live else "info", sentence(message), suggestion, subjects
+    )

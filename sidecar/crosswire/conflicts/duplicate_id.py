@@ -1,0 +1,54 @@
+"""Several items that claim one id."""
+
+from collections import Counter
+
+from crosswire.conflicts.base import Review, finding_id, subject
+from crosswire.conflicts.phrases import listed, names, shortened
+from crosswire.formats.facts import Entity
+from crosswire.graph.change import Change
+from crosswire.graph.names import key_of
+from crosswire.graph.view import GraphView, label
+from crosswire.protocol.base import Severity
+from crosswire.protocol.findings import Finding
+from crosswire.store.findings import Filed
+
+
+def review(graph: GraphView, change: Change) -> Review:
+    edges = [*change.edges_of("DEPENDS_ON"), *(edge for each in change.touched for edge in graph.needs(each))]
+    involved = change.touched | {edge.target for edge in edges if edge.confidence < 1}
+    versions = [*map(graph.find, involved), *change.before.values()]
+    identities = {entity.identity.value for entity in versions if entity and entity.identity}
+    findings = []
+    for identity in identities:
+        answering = (graph.entity(each.entity) for each in graph.tables.entities.holders(identity))
+        holders = [entity for entity in answering if entity.identity and entity.identity.value == identity]
+        if len(holders) > 1:
+            findings.append(Filed(_finding(graph, identity, holders), [identity]))
+    return Review("duplicate_id", identities, findings)
+
+
+def _in_use(graph: GraphView, holder: Entity) -> bool:
+    """An accepted decision is still cited by its number."""
+    standing = graph.standing(holder.id)
+    return standing.status != "dropped" if holder.type == "decision" else not standing.finished
+
+
+def _finding(graph: GraphView, identity: str, holders: list[Entity]) -> Finding:
+    guesses = Counter(edge.source for holder in holders for edge in graph.needed_by(holder.id) if edge.confidence < 1)
+    misled = sorted(each for each, count in guesses.items() if count > 1 and graph.is_live_work(each))
+    contested = sum(not holder.retired for holder in holders) > 1 and any(_in_use(graph, each) for each in holders)
+    severity: Severity = "critical" if misled else "warning" if contested else "info"
+
+    titles = listed([f"“{shortened(holder.title or holder.home)}”" for holder in holders])
+    message = f"{titles} share the id {_as_written(holders[0], identity)}"
+    message += f", so it is unclear what {names(graph, misled)} must wait for." if misled else "."
+    subjects = [subject(graph, each.id, each.identity.path, each.identity.line) for each in holders if each.identity]
+    suggestion = "Give all but one of them a new id, and update what refers to them."
+    return Finding(finding_id("duplicate_id", identity), "duplicate_id", severity, message, suggestion, subjects)
+
+
+def _as_written(holder: Entity, identity: str) -> str:
+    spelling = label(holder.id).removesuffix(f"@{holder.home}")
+    # Of a folder called `012-docs-site`, only the `012` is the id.
+    head = spelling.partition("-")[0]
+    return head if head.isdigit() and key_of(identity).isdigit() else spelling

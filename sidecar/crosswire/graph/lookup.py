@@ -1,0 +1,87 @@
+"""Finding the entity that someone means by an id, a path or a title, typed loosely."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from crosswire.errors import UnknownEntityError
+from crosswire.formats.ids import id_key
+from crosswire.graph.names import note_name, stand_in_name
+from crosswire.graph.resolve import preferred
+from crosswire.graph.view import GraphView, label, type_of
+from crosswire.notes.links import name_key
+from crosswire.protocol.base import EntityType
+
+TYPE_WORD = re.compile(r"(plan|task|agent|feature|decision|adr)(?::\s*|\s+)(.+)", re.IGNORECASE)
+TYPE_ALIASES = {"agent": "task", "adr": "decision"}
+NUMBERED_TYPES: tuple[EntityType, ...] = ("task", "plan", "decision", "feature")
+CANDIDATES_SHOWN = 10
+
+
+def find_entity(graph: GraphView, text: str, types: Collection[str] = ()) -> str:
+    """The one id that `text` means, among `types` if any are given."""
+    found = meanings(graph, text, types)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise UnknownEntityError(f"“{text}” could mean any of these:\n{_table(graph, found)}")
+    if others := meanings(graph, text):
+        raise UnknownEntityError(f"“{text}” is no {' or '.join(types)}:\n{_table(graph, others)}")
+    near = _near(graph, text, types)
+    raise UnknownEntityError(f"Nothing is called “{text}”." + (f" The nearest:\n{_table(graph, near)}" if near else ""))
+
+
+def meanings(graph: GraphView, text: str, types: Collection[str] = ()) -> list[str]:
+    """The ids under the most literal reading of `text` that finds any."""
+    for ids in _readings(graph, text.strip()):
+        if fitting := [each for each in dict.fromkeys(ids) if not types or type_of(each) in types]:
+            return fitting
+    return []
+
+
+def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
+    nodes, entities = graph.tables.graph, graph.tables.entities
+
+    def existing(*ids: str) -> list[str]:
+        return [each for each in ids if nodes.node(each)]
+
+    def holders(name: str) -> list[str]:
+        return preferred(entities.holders(name))
+
+    yield existing(text)
+    if typed := TYPE_WORD.fullmatch(text):
+        kind = TYPE_ALIASES.get(typed[1].lower(), typed[1].lower())
+        yield existing(f"{kind}:{typed[2]}")
+        yield [each for each in holders(f"id/{id_key(typed[2])}") if type_of(each) == kind]
+        yield list(entities.holders_of_id(f"{kind}:{typed[2]}"))
+    yield existing(*(f"{kind}:{text}" for kind in NUMBERED_TYPES))
+    path = text.replace("\\", "/").removeprefix("./").removeprefix("[[").removesuffix("]]").rstrip("/")
+    yield holders(stand_in_name(path)) or holders(stand_in_name(f"{path}.md"))
+    yield existing(f"note:{path}", f"note:{path}.md")
+    yield holders(f"id/{id_key(text)}")
+    yield existing(f"file:{path}", f"tag:{text.removeprefix('#').lower()}" if text.startswith("#") else "")
+    notes = [each for name in {path, f"{path}.md"} for each in holders(note_name(name_key(name)))]
+    notes = [each for each in notes if f"/{path.casefold()}" in f"/{label(each).casefold()}"]
+    yield [each for note in notes for each in holders(stand_in_name(label(note))) or [note]]
+    titled = nodes.nodes_titled(text)
+    yield [node.id for node in titled if node.type in NUMBERED_TYPES]
+    yield nodes.file_ids_ending(f"/{path}")
+    yield [node.id for node in titled]
+
+
+def _near(graph: GraphView, text: str, types: Collection[str]) -> list[str]:
+    from rapidfuzz import fuzz, process, utils
+
+    nodes = [
+        node
+        for kind in (*NUMBERED_TYPES, "note")
+        if not types or kind in types
+        for node in graph.tables.graph.nodes_of(kind)
+    ]
+    spellings = [spelling for node in nodes for spelling in (node.label, node.title)]
+    found = process.extract(text, spellings, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=60)
+    return list(dict.fromkeys(nodes[index // 2].id for _, _, index in found))
+
+
+def _table(graph: GraphView, ids: list[str]) -> str:
+    rows = [f"  {each}  {graph.node(each).title}".rstrip() for each in ids[:CANDIDATES_SHOWN]]
+    return "\n".join(rows + [f"  and {len(ids) - CANDIDATES_SHOWN} more"] * (len(ids) > CANDIDATES_SHOWN))

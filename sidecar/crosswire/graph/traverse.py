@@ -1,0 +1,35 @@
+"""Walking the graph breadth first."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from crosswire.protocol.base import Edge, Relation
+from crosswire.store.graph import GraphTables
+
+
+class Visit(NamedTuple):
+    id: str
+    depth: int
+    edge: Edge
+
+
+def walk(
+    graph: GraphTables,
+    start: Iterable[str],
+    direction: Literal["up", "down"],
+    relations: Collection[Relation],
+    depth: int,
+) -> Iterator[Visit]:
+    """Each entity once, nearest first. `up` follows edges forwards, to what is needed. Lazy, so stop when you like."""
+    frontier = list(start)
+    seen = set(frontier)
+    for distance in range(1, depth + 1):
+        reached = []
+        for here in frontier:
+            for edge in graph.outgoing(here, *relations) if direction == "up" else graph.incoming(here, *relations):
+                there = edge.target if direction == "up" else edge.source
+                if there not in seen:
+                    seen.add(there)
+                    reached.append(there)
+                    yield Visit(there, distance, edge)
+        frontier = reached

@@ -1,0 +1,105 @@
+"""Finding the vault, its repository, and the folders outside it where Crosswire keeps its own files."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from crosswire.errors import InvalidRequestError
+
+APP = "crosswire"
+
+
+def _home(default: str) -> Path:
+    return Path(os.environ.get("CROSSWIRE_HOME") or default).absolute()
+
+
+def cache_home() -> Path:
+    """For what can be rebuilt."""
+    return _home(platformdirs.user_cache_dir(APP, appauthor=False))
+
+
+def data_home() -> Path:
+    """For what cost money or time, and must outlive the index."""
+    return _home(platformdirs.user_data_dir(APP, appauthor=False))
+
+
+def user_config_home() -> Path:
+    """For the settings that may name a server or a program, which a vault's own may not."""
+    return _home(platformdirs.user_config_dir(APP, appauthor=False))
+
+
+def repository_around(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+
+
+def common_git_folder(checkout: Path) -> Path | None:
+    """The repository that a linked worktree belongs to; None for any other folder."""
+    try:
+        own = checkout / (checkout / ".git").read_text("utf-8").removeprefix("gitdir:").strip()
+        return (own / (own / "commondir").read_text("utf-8").strip()).resolve()
+    except (OSError, ValueError):
+        return None
+
+
+def in_main_checkout(path: Path) -> Path:
+    """The same place in the main checkout, for a path in a linked worktree."""
+    checkout = repository_around(path)
+    if checkout and (common := common_git_folder(checkout)) and common.name == ".git":
+        return common.parent / path.relative_to(checkout)
+    return path
+
+
+def vault_around(folder: Path) -> Path:
+    folder = in_main_checkout(folder)
+    repository = repository_around(folder)
+    for each in (folder, *folder.parents):
+        # A `.crosswire` that is our own home, as `CROSSWIRE_HOME=~/.crosswire` makes it, marks no vault.
+        marked = (each / ".crosswire").is_dir() and each / ".crosswire" != cache_home()
+        if marked or (each / ".obsidian").is_dir() or each == repository:
+            return each
+    return folder
+
+
+def existing_folder(path: Path, role: str) -> Path:
+    if not path.is_dir():
+        raise InvalidRequestError(f"The {role} {path} is not a folder.")
+    return path.resolve()
+
+
+@dataclass(frozen=True)
+class Place:
+    """A vault, and the code folders named for it on the command line."""
+
+    vault: Path
+    repos: tuple[Path, ...] = ()
+
+    @classmethod
+    def find(cls, vault: Path | None = None, repos: tuple[Path, ...] = ()) -> "Place":
+        root = existing_folder(vault or vault_around(Path.cwd().resolve()), "vault")
+        return cls(root, tuple(dict.fromkeys(existing_folder(repo, "repository") for repo in repos)))
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(os.fsencode(self.vault)).hexdigest()[:16]
+
+    @property
+    def state(self) -> Path:
+        """This vault's folder in the cache, open to its owner alone."""
+        folder = cache_home() / "vaults" / self.key
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        return folder
+
+    @property
+    def endpoint_file(self) -> Path:
+        return self.state / "sidecar.json"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.state / "writer.lock"
+
+    @property
+    def log_file(self) -> Path:
+        return self.state / "sidecar.log"
