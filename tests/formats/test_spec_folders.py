@@ -139,3 +139,9 @@ def test_side_files_add_a_date(path, text):
 def test_a_vault_opened_at_the_plans(vault, path, format_name):
     plan = one(f"{path}/tasks.md", boxes(" "), vault=vault)
     assert (plan.format, plan.home) == (format_name, path)
+
+
+def test_a_files_label_belongs_to_the_step_beside_it():
+    text = "- [x] T1\n\n**File**: `src/a.ts`\n\n- [ ] T2\n\n**File**: `src/b.ts`\n\n"
+    text += "### T3\n\n**File**: `src/c.ts`\n\n- [ ] Works\n"
+    assert list(files(one(FEATURE + "tasks.md", text))) == ["src/b.ts", "src/c.ts"]

@@ -35,9 +35,26 @@ def progress(source: Source, marks: Mapping[str, Status] = MARKS) -> State | Non
 def open_files(source: Source, marks: Mapping[str, Status] = MARKS) -> list[FileUse]:
     if not any(map(_is_step, source.note.blocks)):
         return planned_files(source.path, source.note.blocks, lists_only=True)
-    return distinct(
-        use for block in _open_steps(source.note.blocks, marks) for use in files_in(source.path, block.text, block.line)
-    )
+    blocks = source.note.blocks
+    in_steps = (use for step in _open_steps(blocks, marks) for use in files_in(source.path, step.text, step.line))
+    beside_steps = planned_files(source.path, list(_beside_open_steps(blocks, marks)), lists_only=True)
+    return distinct((*in_steps, *beside_steps))
+
+
+def _beside_open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Block]:
+    """Paragraphs, such as `**File**: PATH`, that follow an open step or come before it in its section."""
+    waiting: list[Block] = []
+    is_open: bool | None = None
+    for block in blocks:
+        if block.level:
+            waiting, is_open = [], None
+        elif _is_step(block):
+            is_open = _status(block, marks) not in FINISHED
+        elif block.kind == "paragraph" and block.parent is None:
+            waiting.append(block)
+        if is_open is not None:
+            yield from waiting if is_open else ()
+            waiting = []
 
 
 def _open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Block]:

@@ -111,8 +111,9 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
     if _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
         return None
     verb = _governing_verb(before, after)
-    if verb == "use" and _TEST_FILE.search(mention.written) and _PLACE.search(near) and not _RUNS.search(before):
-        return "change"  # "Test the login in PATH" asks for a test to be written
+    # "Test the login in PATH" asks for a test to be written, and "Ensure X in PATH" for X.
+    if verb == "use" and _PLACE.search(near) and not _RUNS.search(before):
+        return "change" if _TEST_FILE.search(mention.written) or "Ensure " in before else None
     if verb == "use" or (verb is None and needs_verb):
         return None
     if _FROM.search(near) and verb not in ("delete", "move"):
