@@ -39,6 +39,13 @@ export interface Methods {
     reply: ContextReply;
   };
   /**
+   * Run a read-only Cypher query on the team's graph server.
+   */
+  cypher: {
+    params: CypherParams;
+    reply: CypherReply;
+  };
+  /**
    * Hide a finding until it gets worse, or show it again.
    */
   dismiss: {
@@ -158,6 +165,13 @@ export interface Methods {
     reply: Done;
   };
   /**
+   * Mirror this vault to the team's graph server, compare, or remove it.
+   */
+  sync: {
+    params: SyncParams;
+    reply: SyncReply;
+  };
+  /**
    * Follow dependencies up or down, nearest first.
    */
   trace: {
@@ -268,6 +282,25 @@ export interface ContextValue {
 export interface Memory {
   path: string;
   text: string;
+}
+/**
+ * `server` and `password` are as for `sync`. `timeout` is in seconds.
+ */
+export interface CypherParams {
+  query: string;
+  parameters?: {};
+  server?: string | null;
+  password?: string | null;
+  limit?: number;
+  timeout?: number;
+}
+/**
+ * `truncated` says that there were more rows than the limit.
+ */
+export interface CypherReply {
+  columns: string[];
+  rows: unknown[][];
+  truncated: boolean;
 }
 export interface DismissParams {
   finding: string;
@@ -563,6 +596,40 @@ export interface StatusReply {
   warnings: string[];
 }
 export interface Done {}
+/**
+ * `server` defaults to the one in the user's settings, else the one last synced with; `password` goes with it.
+ *
+ * `verify` compares and writes nothing. `remove` takes this vault out.
+ */
+export interface SyncParams {
+  server?: string | null;
+  password?: string | null;
+  verify?: boolean;
+  remove?: boolean;
+}
+/**
+ * `nodes` and `edges` count this vault's part of the mirror, and `sent` the changes of this run.
+ *
+ * `server` never holds a password. `source` is what the team sees this vault as. `difference` is set by `verify`.
+ */
+export interface SyncReply {
+  server: string;
+  source: string;
+  nodes: number;
+  edges: number;
+  sent: number;
+  difference: Difference | null;
+  warnings: string[];
+}
+/**
+ * Nodes and edges that the server lacks, has in another form, or should not have. `examples` names the first.
+ */
+export interface Difference {
+  missing: number;
+  changed: number;
+  extra: number;
+  examples: string[];
+}
 /**
  * `up` follows what the entity needs; `down`, what needs it.
  */
