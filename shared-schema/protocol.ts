@@ -32,6 +32,13 @@ export interface Methods {
     reply: ClaimsReply;
   };
   /**
+   * Group files that belong together.
+   */
+  communities: {
+    params: RankingParams;
+    reply: CommunitiesReply;
+  };
+  /**
    * Resolve what a plan or task inherits.
    */
   context: {
@@ -67,6 +74,13 @@ export interface Methods {
     reply: ExportReply;
   };
   /**
+   * Give a task's files, what depends on them, and who else is there.
+   */
+  footprint: {
+    params: FootprintParams;
+    reply: FootprintReply;
+  };
+  /**
    * List the findings, worst first. With `wait` off, answer at once and name unfinished rules under `incomplete`.
    */
   health: {
@@ -79,6 +93,20 @@ export interface Methods {
   hello: {
     params: HelloParams;
     reply: HelloReply;
+  };
+  /**
+   * Rank files by how much code and work rests on them.
+   */
+  hotspots: {
+    params: RankingParams;
+    reply: HotspotsReply;
+  };
+  /**
+   * Show what code needs, what needs it, and the work that a change would affect.
+   */
+  impact: {
+    params: ImpactParams;
+    reply: ImpactReply;
   };
   /**
    * Relate two entities without touching their notes, or undo that.
@@ -121,6 +149,13 @@ export interface Methods {
   reindex: {
     params: ReindexParams;
     reply: ReindexReply;
+  };
+  /**
+   * Find the code and notes around some files or symbols.
+   */
+  related: {
+    params: RelatedParams;
+    reply: RelatedReply;
   };
   /**
    * Give up the lease on a task.
@@ -254,6 +289,28 @@ export interface ClaimsParams {
 }
 export interface ClaimsReply {
   claims: FileClaim[];
+}
+export interface RankingParams {
+  repository?: string | null;
+  limit?: number;
+  offset?: number;
+}
+export interface CommunitiesReply {
+  communities: Community[];
+  total: number;
+  next_offset: number | null;
+}
+/**
+ * Files that use each other more than they use the rest. `files` has the most central of its `size`.
+ *
+ * `cohesion` is the share of their dependencies that stay among them.
+ */
+export interface Community {
+  name: string;
+  size: number;
+  cohesion: number;
+  files: Node[];
+  tasks: Node[];
 }
 export interface ContextParams {
   id: string;
@@ -407,6 +464,48 @@ export interface ExportReply {
   edges: Edge[];
   text: string | null;
 }
+/**
+ * `id` is a task, a plan or a note's path. `limit` caps the files; each lists at most ten dependents.
+ */
+export interface FootprintParams {
+  id: string;
+  limit?: number;
+}
+/**
+ * `work` is empty for a note that holds none. `repository` is the folder that paths are relative to, if any.
+ *
+ * This never waits for the code graph: while `complete` is false, dependents may be missing.
+ */
+export interface FootprintReply {
+  work: Node[];
+  files: FootprintFile[];
+  omitted: number;
+  repository: string | null;
+  complete: boolean;
+}
+/**
+ * A file of the task. `claim` is the file, folder or glob as the note has it at `line`.
+ *
+ * `location` is its absolute path, or null if it is not there (yet). `others` are the other unfinished tasks that
+ * claim it. Dependents that other tasks claim come first.
+ */
+export interface FootprintFile {
+  file: Node;
+  claim: string;
+  line: number;
+  location: string | null;
+  others: Node[];
+  dependents: Dependent[];
+  dependent_count: number;
+}
+/**
+ * A file that imports or calls another, the line on which it does, and the other unfinished tasks that claim it.
+ */
+export interface Dependent {
+  file: Node;
+  line: number | null;
+  tasks: Node[];
+}
 export interface HealthParams {
   plan?: string | null;
   severity?: ("critical" | "info" | "warning") | null;
@@ -456,6 +555,68 @@ export interface HelloReply {
   protocol: number;
   version: string;
   vault: string;
+}
+export interface HotspotsReply {
+  hotspots: Hotspot[];
+  next_offset: number | null;
+}
+/**
+ * `centrality` is the file's PageRank as a share of the highest; `score` also counts its unfinished `tasks`.
+ */
+export interface Hotspot {
+  file: Node;
+  score: number;
+  centrality: number;
+  dependents: number;
+  tasks: Node[];
+}
+/**
+ * `target` is a file, a folder, a symbol, or a task or plan, which stands for its files.
+ */
+export interface ImpactParams {
+  target: string;
+  depth?: number;
+  repository?: string | null;
+  limit?: number;
+  offset?: number;
+}
+/**
+ * `score` runs from 0 (nothing depends on it) to 1. Both lists are paged together, nearest first.
+ */
+export interface ImpactReply {
+  target: Node;
+  score: number;
+  dependencies: Reach[];
+  dependents: Reach[];
+  dependency_count: Extent;
+  dependent_count: Extent;
+  affected: AffectedWork[];
+  next_offset: number | null;
+}
+/**
+ * Code that is `depth` steps away (1 is direct). `edge` is the last of those steps.
+ */
+export interface Reach {
+  node: Node;
+  depth: number;
+  edge: Edge;
+}
+/**
+ * With `capped`, the walk stopped early and there are more.
+ */
+export interface Extent {
+  direct: number;
+  transitive: number;
+  capped: boolean;
+}
+/**
+ * An unfinished task, and those of its files that are the target (`depth` 0) or depend on it.
+ */
+export interface AffectedWork {
+  task: Node;
+  plan: Node | null;
+  files: string[];
+  depth: number;
 }
 export interface LinkParams {
   source: string;
@@ -541,6 +702,37 @@ export interface TierStatus {
   done: number;
   total: number;
   detail: string;
+}
+/**
+ * Without `relations`, all of them.
+ */
+export interface RelatedParams {
+  /**
+   * @minItems 1
+   * @maxItems 100
+   */
+  seeds: [string, ...string[]];
+  relations?: ("callees" | "callers" | "documentation" | "importers" | "imports" | "siblings")[];
+  depth?: number;
+  repository?: string | null;
+  limit?: number;
+  offset?: number;
+}
+export interface RelatedReply {
+  seeds: Node[];
+  related: Relative[];
+  next_offset: number | null;
+}
+/**
+ * `relevance` runs from 0 to 1; `reason` is a phrase such as “calls parse”.
+ */
+export interface Relative {
+  node: Node;
+  relation: "callees" | "callers" | "documentation" | "importers" | "imports" | "siblings";
+  relevance: number;
+  reason: string;
+  seed: string;
+  depth: number;
 }
 export interface ReleaseParams {
   id: string;
