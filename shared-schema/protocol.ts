@@ -18,6 +18,13 @@ export interface Endpoint {
 }
 export interface Methods {
   /**
+   * Answer a list or relation question from the notes, with its sources.
+   */
+  ask: {
+    params: AskParams;
+    reply: AskReply;
+  };
+  /**
    * Take a lease on a task, or renew it as the same holder.
    */
   claim: {
@@ -107,6 +114,34 @@ export interface Methods {
   impact: {
     params: ImpactParams;
     reply: ImpactReply;
+  };
+  /**
+   * Forget what an optional extractor made of this vault.
+   */
+  "knowledge.drop": {
+    params: DropParams;
+    reply: DropReply;
+  };
+  /**
+   * List the concepts and relations extracted.
+   */
+  "knowledge.facts": {
+    params: FactsParams;
+    reply: FactsReply;
+  };
+  /**
+   * Give the passages that an extractor has yet to read.
+   */
+  "knowledge.pending": {
+    params: PendingParams;
+    reply: PendingReply;
+  };
+  /**
+   * Say what has been extracted, and by which extractor.
+   */
+  "knowledge.status": {
+    params: NoParams;
+    reply: KnowledgeStatusReply;
   };
   /**
    * Relate two entities without touching their notes, or undo that.
@@ -220,6 +255,77 @@ export interface Methods {
     params: VaultEventsParams;
     reply: Applied;
   };
+}
+/**
+ * `entities` names what the question is about, where its wording leaves that open. `limit` bounds `items`.
+ */
+export interface AskParams {
+  question: string;
+  /**
+   * @maxItems 8
+   */
+  entities?: string[];
+  max_hops?: number;
+  include_sources?: boolean;
+  limit?: number;
+}
+/**
+ * `answer` is one sentence to show above the rest. With no evidence, `kind` is `none` and `answer` says so.
+ *
+ * Each of `paths` leads from one concept to the other, as indexes into `relations`. `omitted` counts the items past
+ * the limit.
+ */
+export interface AskReply {
+  kind: "about" | "list" | "none" | "relation" | "shared";
+  answer: string;
+  entities: Concept[];
+  relations: Statement[];
+  paths: number[][];
+  items: Item[];
+  sources: Source[];
+  omitted: number;
+}
+/**
+ * Something that the notes speak of, with the place that best introduces it.
+ */
+export interface Concept {
+  id: string;
+  name: string;
+  type: "concept" | "organisation" | "person" | "section";
+  confidence: number;
+  path: string;
+  line: number;
+}
+/**
+ * A relation between two concepts, by name. `wording` is the note's own verb, where it has one.
+ */
+export interface Statement {
+  subject: string;
+  predicate: "contains" | "defines" | "mentions" | "part_of" | "relates_to";
+  object: string;
+  confidence: number;
+  path: string;
+  line: number;
+  quote: string;
+  wording: string;
+  extractor: string;
+}
+/**
+ * A member of a list, or a concept that is shared. `group` is the label that it stands under.
+ */
+export interface Item {
+  text: string;
+  path: string;
+  line: number;
+  group: string;
+}
+/**
+ * A place that the answer rests on.
+ */
+export interface Source {
+  path: string;
+  line: number;
+  quote: string;
 }
 export interface ClaimParams {
   id: string;
@@ -618,6 +724,71 @@ export interface AffectedWork {
   files: string[];
   depth: number;
 }
+/**
+ * An extractor as `knowledge.status` names it, or a provider for all of its models.
+ */
+export interface DropParams {
+  extractor: string;
+}
+export interface DropReply {
+  passages: number;
+}
+/**
+ * `path` is a note or a folder.
+ */
+export interface FactsParams {
+  extractor?: string | null;
+  path?: string | null;
+  limit?: number;
+  offset?: number;
+}
+/**
+ * `limit` and `offset` apply to each list, and `next_offset` is set when either goes on.
+ */
+export interface FactsReply {
+  entities: Concept[];
+  relations: Statement[];
+  next_offset: number | null;
+}
+/**
+ * `after` is the digest of the last passage of the page before.
+ */
+export interface PendingParams {
+  extractor: string;
+  after?: string;
+  limit?: number;
+}
+export interface PendingReply {
+  passages: PendingPassage[];
+}
+export interface PendingPassage {
+  digest: string;
+  text: string;
+}
+export interface NoParams {}
+/**
+ * `pending` counts the passages that the chosen extractor has yet to read.
+ */
+export interface KnowledgeStatusReply {
+  extractor: string;
+  passages: number;
+  pending: number;
+  concepts: number;
+  relations: number;
+  lists: number;
+  kept: ExtractorStatus[];
+  detail: string;
+}
+/**
+ * `passages` counts those that it has read; `failed`, those of them for which its reply was unusable.
+ */
+export interface ExtractorStatus {
+  name: string;
+  active: boolean;
+  passages: number;
+  failed: number;
+  cost: number;
+}
 export interface LinkParams {
   source: string;
   target: string;
@@ -651,7 +822,6 @@ export interface Candidate {
   files: string[];
   lease: Lease | null;
 }
-export interface NoParams {}
 export interface FindingList {
   findings: Finding[];
 }
