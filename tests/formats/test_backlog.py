@@ -56,11 +56,23 @@ def test_a_task_without_front_matter(line):
 
 
 def test_a_note_only_named_after_a_task_yields_to_it():
-    report = one("backlog/tasks/task-7-report.md", "# Report", markers=CONFIG)
+    sketch = one("backlog/tasks/task-7-cart.md", "Update src/a.ts", markers=CONFIG)
     depender = task("SHOP-1", "dependencies: [task-7]")
-    assert report.identity is None
-    assert targets(depender, report, task("SHOP-7")) == ["task:SHOP-7"]
-    assert targets(depender, report) == ["task:task-7"]
+    assert (sketch.identity, sketch.files) == (None, ())
+    assert targets(depender, sketch, task("SHOP-7")) == ["task:SHOP-7"]
+    assert targets(depender, sketch) == ["task:task-7"]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_task"),
+    [("-FOLLOW-UP", False), ("-test-results", False), ("-Add-a-summary", True), (" - Sales report", True)],
+)
+def test_a_report_on_a_task_is_no_task(name, is_task):
+    assert bool(entities(f"backlog/tasks/task-7{name}.md", "**Status**: In Progress")) == is_task
+
+
+def test_a_dotted_id_implies_its_parent():
+    assert targets(task("SHOP-9.1"), task("SHOP-9"), relation="CONTAINS") == ["task:SHOP-9"]
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_a_body():
 - `src/a.ts` - totals
 - `src/kept.ts` (unchanged)
 - `src/cart/`
-- `src/`
+- `src/`, `packages/shop/src/` and some tests in `tests/cart/`
 
 ## Steps
 

@@ -10,11 +10,18 @@ from crosswire.formats.ids import id_key, loose_names, name_in
 from crosswire.formats.layout import BACKLOG_FOLDERS
 from crosswire.formats.references import refs_in
 from crosswire.formats.source import Source
+from crosswire.formats.steps import begins_with_change
 from crosswire.formats.work import is_finished, read_work
+from crosswire.notes.yaml_values import Value
 
 _TASK_FOLDERS = ("tasks", "drafts", "completed", "archive")
 _OTHER_FOLDERS = frozenset({"milestones", "docs", "decisions"})
 _ID_IN_NAME = re.compile(r"((?:[^\W\d_]+-){1,2}\d+(?:\.\d+[a-z]?)*)(?![^\W_])[\s_-]*(.*)")
+_DOCUMENT = re.compile(
+    r"\b(?:summary|results?|report|notes|findings|analysis|review|verification|status|log|guide|roadmap|plan|strategy"
+    r"|breakdown|matrix|checklist|design|architecture|specs?|specifications?)$",
+    re.IGNORECASE,
+)
 
 
 def read(source: Source) -> list[Entity] | None:
@@ -40,27 +47,36 @@ def read(source: Source) -> list[Entity] | None:
         own = name_in("backlog", root, number(written)), name_in("backlog-note", root, number(written))
         return own if number(written) != id_key(written) or written[:1].isdigit() else (*own, *loose_names(written))
 
-    section = source.folders[at + 1]
-    is_by_hand = not source.values("status")
-    archived = source.is_archived(at + 1)
-    task = read_work(source, "task", written_id.value, "backlog", naming, archived=archived, labels_too=is_by_hand)
     own_name, fallback_name, *_ = naming(written_id.value)
-    names = loose_names(written_id.value, number(written_id.value))
-    # A note that is only named after a task, with no id or status, may be that task's report or design.
+    if named and not source.values("id") and _is_about_a_task(source.note.name[named.end(1) :]):
+        part = Entity(id=f"note:{source.path}", type="note", home=source.path, path=source.path, supplement=True)
+        return [replace(part, names=(fallback_name,))]
+    archived, retired = source.is_archived(at + 1), source.folders[at + 1] == "archive"
+    is_by_hand = not source.values("status")
+    task = read_work(source, "task", written_id.value, "backlog", naming, archived=archived, labels_too=is_by_hand)
     claims_id = bool(source.values("id") or task.state)
-    retired = section == "archive"
     fields = source.note.front_matter.fields
+    # `4.1` is a part of `4` even where it doesn't say so.
     parents = [fields[key] for key in ("parenttaskid", "parent") if key in fields]
+    parents = parents or [Value(written_id.line, written_id.value.rpartition(".")[0])]
+    reads_body = claims_id and not task.files and not is_finished(task)
     return [
         replace(
             task,
             identity=source.stated(own_name, written_id.line) if claims_id and not retired else None,
-            names=(own_name, *names) if claims_id else (fallback_name, *names),
+            names=(own_name if claims_id else fallback_name, *loose_names(written_id.value, number(written_id.value))),
             retired=retired,
             refs=(*task.refs, *refs_in(source, parents, "CONTAINS", naming, inverse=True)),
-            files=task.files or (() if is_finished(task) else tuple(planned_files(source.path, source.note.blocks))),
+            files=tuple(planned_files(source.path, source.note.blocks)) if reads_body else task.files,
         )
     ]
+
+
+def _is_about_a_task(after_id: str) -> bool:
+    """Whether a note that only its file name gives an id is the task's report or design, as `task-7-SUMMARY` is."""
+    if after_id.startswith(" - ") or begins_with_change(after_id.replace("-", " ")):
+        return False
+    return (after_id.isupper() and len(after_id) > 6) or bool(_DOCUMENT.search(after_id))
 
 
 def _root(source: Source) -> int | None:

@@ -38,11 +38,14 @@ def files_in(path: str, text: str, line: int, *, role: str = "step") -> Iterator
     """`role` is that of a step, of an entry in a list of files or of impacts, or empty for running prose."""
     for mention, action in changed_files(text, needs_verb=not role):
         for file in mention.files:
-            depth = len(file.partition("*")[0].rstrip("/").split("/"))
-            is_vague = mention.is_broad and (role not in _FOLDER_DEPTH or depth < _FOLDER_DEPTH[role])
-            if not is_vague and not _NOT_A_PLACE.fullmatch(file):
+            if not (mention.is_broad and _is_vague(file, role)) and not _NOT_A_PLACE.fullmatch(file):
                 at = line + text.count("\n", 0, mention.start)
                 yield FileUse(file=file, path=path, line=at, action=action, declared=False)
+
+
+def _is_vague(folder_or_glob: str, role: str) -> bool:
+    folders = folder_or_glob.partition("*")[0].rstrip("/").split("/")
+    return role not in _FOLDER_DEPTH or len(folders) < _FOLDER_DEPTH[role] or folders[-1] in ("src", "lib", "app")
 
 
 def planned_files(path: str, blocks: Sequence[Block], *, lists_only: bool = False) -> list[FileUse]:

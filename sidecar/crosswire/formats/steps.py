@@ -65,6 +65,7 @@ _SOURCE_CUE = re.compile(
 _FROM = re.compile(rf"\bfrom{_FILLER}", re.IGNORECASE)
 _PURPOSE = re.compile(rf"\b(?:for|with){_FILLER}", re.IGNORECASE)
 _PLACE = re.compile(rf"\b(?:in|into|to|at|en|dans|em|в){_FILLER}", re.IGNORECASE)
+_WITHIN = re.compile(rf"\b(?:in|under|within|across|inside|throughout){_FILLER}", re.IGNORECASE)
 _NEW = re.compile(r"\bnew(?:\s\w+){0,2}[\s:*(]*$", re.IGNORECASE)
 _ONLY_JOINS = re.compile(r"(?:[\s,+&/、，和与*]|\band\b|\bor\b|\([^()]*\))*+")
 _FORBIDDEN = re.compile(
@@ -106,6 +107,10 @@ def changed_files(text: str, *, needs_verb: bool = False) -> Iterator[tuple[Ment
             yield mention, action if remarked == "change" else remarked
 
 
+def begins_with_change(text: str) -> bool:
+    return _verb_at(text, 0) not in (None, "use")
+
+
 def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Action | None:
     near = before[-60:]
     if _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
@@ -116,6 +121,8 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
         return "change" if _TEST_FILE.search(mention.written) or "Ensure " in before else None
     if verb == "use" or (verb is None and needs_verb):
         return None
+    if mention.is_broad and _WITHIN.search(near):
+        return None  # some files in the folder, not the folder
     if _FROM.search(near) and verb not in ("delete", "move"):
         return None
     if _PURPOSE.search(near) and verb:
