@@ -1,0 +1,1 @@
+"""What git knows of a repository. Nothing here writes to it, fetches, or runs a program that it names."""
