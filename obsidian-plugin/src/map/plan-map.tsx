@@ -28,8 +28,8 @@ function MapAround({ center }: { center: string | null }) {
   const [limit, setLimit] = useState(FIRST_LIMIT);
   const [finished, setFinished] = useState(false);
   const near = useQuery("plan_map", center ? { around: center, limit, finished } : null, ["graph"]);
-  // A note that holds no work has nothing around it.
-  const centered = center !== null && errorCode(near.error) !== UNKNOWN_ENTITY && near.reply?.nodes.length !== 0;
+  // The open file may not be a note at all, or may since have been deleted.
+  const centered = center !== null && errorCode(near.error) !== UNKNOWN_ENTITY;
   const overall = useQuery("plan_map", centered ? null : { limit, finished }, ["graph"]);
   const answer = centered ? near : overall;
   const { omitted = 0, nodes = [], focus = [] } = answer.reply ?? {};

@@ -29,9 +29,7 @@ export function NextTab() {
               </p>
               <ol class="crosswire-list crosswire-ranking">
                 {tasks.map(({ task, reasons }) => (
-                  <EntityRow key={task.id} entity={task}>
-                    <div class="crosswire-detail">{reasons.join(" · ")}</div>
-                  </EntityRow>
+                  <EntityRow key={task.id} entity={{ ...task, status: null }} details={reasons} />
                 ))}
               </ol>
             </>

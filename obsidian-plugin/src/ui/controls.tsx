@@ -33,8 +33,8 @@ export function IconButton({ icon, label, pressed, onClick }: IconButtonProps) {
   );
 }
 
-export function StatusBadge({ status, word }: { status: Status | null; word?: string }) {
-  return status && <span class={`crosswire-status is-${status}`}>{word || STATUS_NAMES[status]}</span>;
+export function StatusBadge({ status }: { status: Status | null }) {
+  return status && <span class={`crosswire-status is-${status}`}>{STATUS_NAMES[status]}</span>;
 }
 
 interface PagedProps<Item> {

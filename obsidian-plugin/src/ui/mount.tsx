@@ -33,6 +33,8 @@ interface ViewDefinition {
 export function registerView(plugin: Plugin, crosswire: Crosswire, { type, title, icon, Content }: ViewDefinition) {
   // The definition is in a closure because Obsidian asks for the type before a subclass's fields exist.
   class PreactView extends ItemView {
+    override navigation = false;
+
     override getViewType() {
       return type;
     }

@@ -66,16 +66,16 @@ export function PlaceLink({ place, class: className = "crosswire-row", onOpen, c
   );
 }
 
-/** The path and line. When space is short the folders give way first. */
+/** The path and line. When space is short the folder gives way first. */
 export function Location({ place }: { place: Place }) {
   const crosswire = useCrosswire();
   const nameAt = place.path.lastIndexOf("/") + 1;
   return (
     <div class="crosswire-location">
-      <span class="crosswire-folder">{place.path.slice(0, nameAt)}</span>
       <span class="crosswire-file">{place.path.slice(nameAt)}</span>
       {place.line ? <span>:{place.line}</span> : null}
       {!noteAt(crosswire, place) && <Icon name="external-link" />}
+      {nameAt > 0 && <span class="crosswire-folder">{place.path.slice(0, nameAt - 1)}</span>}
     </div>
   );
 }
@@ -84,20 +84,20 @@ interface EntityRowProps {
   entity: Entity;
   /** Where a click leads, if not to the entity itself. */
   place?: Place;
-  children?: ComponentChildren;
+  details?: string[];
 }
 
-export function EntityRow({ entity, place, children }: EntityRowProps) {
+export function EntityRow({ entity, place, details = [] }: EntityRowProps) {
   const label = labelOf(entity.id);
+  const title = entity.title || label;
   return (
     <li>
       <PlaceLink place={place ?? placeOf(entity)}>
         <div class="crosswire-row-head">
-          <span class="crosswire-title">{entity.title || label}</span>
+          <span class="crosswire-title">{title}</span>
           <StatusBadge status={entity.status} />
         </div>
-        {entity.title && entity.title !== label && <div class="crosswire-location">{label}</div>}
-        {children}
+        <div class="crosswire-detail">{(title === label ? details : [label, ...details]).join(" · ")}</div>
       </PlaceLink>
     </li>
   );

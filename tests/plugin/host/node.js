@@ -20,22 +20,25 @@ class Stream {
   }
 }
 
-const children = [];
+const children = new Map();
+let spawned = 0;
 
 function spawn(program, args, options) {
-  const id = children.length;
+  const id = spawned++;
   const child = Object.assign(new Stream(), {
     stdin: Object.assign(new Stream(), { end: () => void bridge("endInput", id) }),
     stdout: new Stream(),
     stderr: new Stream(),
     kill: (signal) => void bridge("kill", id, signal),
   });
-  children.push(child);
+  children.set(id, child);
+  child.on("close", () => children.delete(id));
   void bridge("spawn", id, program, args, options);
   return child;
 }
 
-window.fromChild = (id, stream, event, values) => (stream ? children[id][stream] : children[id]).emit(event, ...values);
+window.fromChild = (id, stream, event, values) =>
+  (stream ? children.get(id)?.[stream] : children.get(id))?.emit(event, ...values);
 
 // A page's Origin is not one that the sidecar accepts, so the test's process dials in its place.
 window.WebSocket = class extends WebSocket {
