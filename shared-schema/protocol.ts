@@ -67,6 +67,13 @@ export interface Methods {
     reply: DismissReply;
   };
   /**
+   * List likely and confirmed duplicates.
+   */
+  duplicates: {
+    params: DuplicatesParams;
+    reply: PairList;
+  };
+  /**
    * Describe one entity, its neighbours and its findings.
    */
   entity: {
@@ -207,6 +214,27 @@ export interface Methods {
     reply: Applied;
   };
   /**
+   * List alike pairs of work that have no verdict yet.
+   */
+  resolve: {
+    params: ResolveParams;
+    reply: PairList;
+  };
+  /**
+   * Find notes by id, words, meaning or a question about the graph; or find code.
+   */
+  search: {
+    params: SearchParams;
+    reply: SearchReply;
+  };
+  /**
+   * Find the notes that are most like a note or a text.
+   */
+  similar: {
+    params: SimilarParams;
+    reply: SimilarReply;
+  };
+  /**
    * List work in progress with no update for some days.
    */
   stale: {
@@ -254,6 +282,13 @@ export interface Methods {
   "vault.events": {
     params: VaultEventsParams;
     reply: Applied;
+  };
+  /**
+   * Say whether two items are the same work, or undo that.
+   */
+  verdict: {
+    params: VerdictParams;
+    reply: VerdictReply;
   };
 }
 /**
@@ -473,6 +508,42 @@ export interface DismissParams {
 export interface DismissReply {
   finding: string;
   dismissed: boolean;
+}
+/**
+ * `rejected` lists the rejected pairs instead.
+ */
+export interface DuplicatesParams {
+  threshold?: number;
+  rejected?: boolean;
+  limit?: number;
+}
+/**
+ * Most alike first. `omitted` counts the pairs past the limit.
+ */
+export interface PairList {
+  pairs: Pair[];
+  omitted: number;
+  warnings: string[];
+}
+/**
+ * Two plans, features or tasks that are alike.
+ */
+export interface Pair {
+  first: Node;
+  second: Node;
+  score: number;
+  parts: ScoreParts;
+  verdict: ("confirmed" | "rejected") | null;
+}
+/**
+ * What a similarity is made of, each from 0 to 1: alike titles, shared rare words, meaning (null without vectors),
+ * and shared files, links and tags.
+ */
+export interface ScoreParts {
+  exact: number;
+  lexical: number;
+  semantic: number | null;
+  structural: number;
 }
 export interface EntityParams {
   id: string;
@@ -918,6 +989,126 @@ export interface ReleaseReply {
 export interface Applied {
   changed: number;
 }
+export interface ResolveParams {
+  threshold?: number;
+  limit?: number;
+}
+/**
+ * `expand` gives every matching passage rather than each note's best. `threshold` drops lower scores.
+ */
+export interface SearchParams {
+  query: string;
+  top_k?: number;
+  strategy?: "graph" | "hybrid" | "lexical" | "semantic";
+  expand?: boolean;
+  threshold?: number;
+  type?: "code" | "notes";
+  /**
+   * @maxItems 32
+   */
+  with?: (
+    | "CALLS"
+    | "CONTAINS"
+    | "DEFINES"
+    | "DEPENDS_ON"
+    | "EXTENDS"
+    | "HAS_CHUNK"
+    | "IMPLEMENTS"
+    | "IMPORTS"
+    | "INHERITS_FROM"
+    | "LINKS_TO"
+    | "MENTIONS"
+    | "MODIFIES"
+    | "OVERRIDES"
+    | "REFERENCES"
+    | "RELATED_TO"
+    | "REMEMBERS"
+    | "SIMILAR_TO"
+    | "SUPERSEDES"
+    | "TAGGED_WITH"
+  )[];
+}
+/**
+ * `weights` has each retriever's share in the fusion, `corrections` the words that were searched for in place of
+ * mistyped ones, and `warnings` what the answer lacks, such as a model.
+ */
+export interface SearchReply {
+  route: "code" | "conceptual" | "default" | "exact" | "relational" | "status";
+  hits: Hit[];
+  weights: {
+    [k: string]: number;
+  };
+  corrections: {
+    [k: string]: string;
+  };
+  warnings: string[];
+}
+/**
+ * `snippet` is plain text on one line. `matches` are its matched ranges, start to just past the end, counted in
+ * UTF-16 code units as JavaScript counts. `score` runs from 0 to 1. `headings` are those above the passage, outermost
+ * first. `reason` says why the graph gave the hit, and `ranks` has its rank, from 1, with each retriever that found
+ * it. `related` is filled when the search is asked `with` relations.
+ */
+export interface Hit {
+  id: string;
+  path: string;
+  line: number;
+  title: string;
+  snippet: string;
+  score: number;
+  matches: [number, number][];
+  headings: string[];
+  status: ("blocked" | "done" | "dropped" | "in_progress" | "open") | null;
+  origin: "repository" | "vault";
+  reason: string;
+  ranks: {
+    [k: string]: number;
+  };
+  related: Related[];
+}
+export interface Related {
+  edge: Edge;
+  node: Node;
+}
+/**
+ * Give either `path`, which is a note's path or an id, or free `text`.
+ */
+export interface SimilarParams {
+  path?: string | null;
+  text?: string | null;
+  top_k?: number;
+  threshold?: number;
+}
+/**
+ * `source` is the id of what was compared, for a verdict; null for free text.
+ */
+export interface SimilarReply {
+  hits: SimilarHit[];
+  source: string | null;
+  warnings: string[];
+}
+/**
+ * The snippet is from the passage that explains the likeness, with the shared words as its matches.
+ */
+export interface SimilarHit {
+  id: string;
+  path: string;
+  line: number;
+  title: string;
+  snippet: string;
+  score: number;
+  matches: [number, number][];
+  headings: string[];
+  status: ("blocked" | "done" | "dropped" | "in_progress" | "open") | null;
+  origin: "repository" | "vault";
+  reason: string;
+  ranks: {
+    [k: string]: number;
+  };
+  related: Related[];
+  parts: ScoreParts;
+  verdict: ("confirmed" | "rejected") | null;
+}
 export interface StaleParams {
   days?: number | null;
   as_of?: string | null;
@@ -1052,9 +1243,24 @@ export interface VaultEvent {
   path: string;
   old_path?: string | null;
 }
+/**
+ * `first` and `second` are ids or paths. `undo` forgets the pair's verdict, whichever it was.
+ */
+export interface VerdictParams {
+  first: string;
+  second: string;
+  duplicate?: boolean;
+  undo?: boolean;
+}
+export interface VerdictReply {
+  first: string;
+  second: string;
+  verdict: ("confirmed" | "rejected") | null;
+}
 export interface Pushes {
   "findings.changed": FindingsChanged;
   "graph.changed": GraphChanged;
+  "similar.changed": SimilarChanged;
   "status.changed": StatusReply;
 }
 /**
@@ -1067,3 +1273,10 @@ export interface FindingsChanged {
   fresh: string[];
 }
 export interface GraphChanged {}
+/**
+ * `paths` are notes whose text, vectors or verdicts changed, or the first hundred of them. Any note's list of
+ * similar notes may have changed with them.
+ */
+export interface SimilarChanged {
+  paths: string[];
+}
