@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosswire.formats.facts import Facts
-from crosswire.formats.reader import read_link_facts
+from crosswire.formats.reader import READER_FAILED, read_link_facts
 from crosswire.notes.note import Note
 from crosswire.notes.text import decode
 from tests.formats.reading import facts
@@ -95,6 +95,7 @@ TEXTS = st.builds(
 @given(PATHS, TEXTS)
 def test_facts_are_well_formed(path, text):
     read = facts(path, text)
+    assert not [problem for problem in read.problems if READER_FAILED in problem.cause]
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(read), type=Facts) == read
     assert read == facts(path, decode(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()))
     assert not path.endswith(".md") or read.entities[0].id == f"note:{path}"
@@ -105,6 +106,12 @@ def test_facts_are_well_formed(path, text):
             assert name.count("/") == 1
         for use in entity.files:
             assert use.file == use.file.strip("/").removeprefix("./") != ""
+
+
+def test_a_fault_in_a_reader_is_a_problem_of_that_note(monkeypatch):
+    monkeypatch.setattr("crosswire.formats.reader.NOTE_READERS", (lambda source: 1 / 0,))
+    read = facts("a.md", "")
+    assert (read.entities[0].id, "ZeroDivisionError" in read.problems[0].cause) == ("note:a.md", True)
 
 
 def test_light_modules_import_no_parser():

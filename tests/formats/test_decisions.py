@@ -41,6 +41,7 @@ def test_status(written, status):
         ("Partially superseded by ADR 3", [("0003", True, True)]),
         ("Supersedes ADR-0002 (section 4)", [("0002", False, True)]),
         ("Accepted; not superseded by ADR 3", []),
+        ("Supersedes [[0002-queue]] in 3 ways", [("0002", False, False)]),
         ("Accepted", []),
     ],
 )
@@ -67,7 +68,14 @@ def test_where_a_status_can_stand(text):
 
 @pytest.mark.parametrize(
     "path",
-    ["adr/README.md", "adr/0000-template.md", "adr/adr-template.md", "architecture/001-overview.md", "notes/0001-a.md"],
+    [
+        "adr/README.md",
+        "adr/0000-template.md",
+        "adr/adr-template.md",
+        "architecture/001-overview.md",
+        "notes/0001-a.md",
+        "decisions/2026 Car.md",
+    ],
 )
 def test_what_is_no_record(path):
     assert not entities(path, "# Title")

@@ -68,6 +68,11 @@ def test_an_agent_is_as_far_as_its_features(words, status, inferred):
     assert (state.status, state.inferred) == (status, inferred)
 
 
+def test_a_range_may_have_gaps():
+    task = one(AGENTS + "009-a.md", "Depend\u00a0on: Agents\u00a01–3")
+    assert [(ref.text, ref.optional) for ref in refs(task)] == [("001", False), ("002", True), ("003", False)]
+
+
 def test_a_plan_with_features():
     body = "### #1: Cart\nStatus: `PASS`\nFiles: `src/a.ts`\n\n### #2: Tax\nStatus: `GAP`\nFiles: `src/b.ts`\n"
     plan, *features = entities("plans/0041-shop/0041-shop-plan.md", note("status: draft", body))
@@ -89,7 +94,7 @@ def test_numbers_clash_across_the_archive_but_not_across_projects():
 def test_what_is_no_work():
     assert not entities("plans/0041-shop/gotchas.md")
     assert not entities(AGENTS + "README.md")
-    assert not entities("trips/2024-Japan/plan.md")
+    assert not entities("Plans/2024 Japan/2024 Japan plan.md")
 
 
 def test_a_vault_opened_at_the_plans():

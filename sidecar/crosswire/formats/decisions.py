@@ -19,7 +19,7 @@ from crosswire.notes.front_matter import normal_key
 from crosswire.notes.inline import links_in
 
 _RECORD = re.compile(r"(?:(adr|decision)[-_ ]?)?(\d+(?:\.\d+)?[a-z]?)(?:[-_ .].*)?", re.IGNORECASE)
-_DATED = re.compile(r"(?:19|20)\d\d(?:-\d\d-\d\d|\d{4})")
+_DATED = re.compile(r"(?:19|20)\d\d(?:\d{4}|(?!\d))")
 _TRANSLATION = re.compile(r".*[._](?:[a-z]{2}|zh[-_]\w+|pt[-_]br)", re.IGNORECASE)
 _STATUS_HEADINGS = frozenset({"status", "状态", "ステータス", "estado", "statut", "статус"})
 _REPLACES = re.compile(
@@ -38,7 +38,7 @@ _TARGETS = re.compile(
     r"|\[?(?:adrs?[-_ ]?)?#?\d{1,5}\b(?!-\d\d-)(?:-[\w.-]+|\]|:[^,;\[\]]*)?)*+",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"(?<![\w.])(?:adrs?[-_]?)?(\d{1,5})\b(?:-[\w.-]+|:[^,;]*)?", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\w.])(?:adrs?[-_ ]?)?(\d{1,5})\b(?:-[\w.-]+|:[^,;]*)?", re.IGNORECASE)
 
 
 def read(source: Source) -> list[Entity] | None:
@@ -171,4 +171,5 @@ def _cited(text: str) -> Iterator[tuple[str, str]]:
         elif number := re.match(r"\W*adr\W{0,2}(\d+)", found[1] or "", re.IGNORECASE):
             yield number[1], ""
     for number in _NUMBER.finditer(re.sub(r"\([^()]*\)", "", _LINK.sub("", text))):
-        yield number[1], ""
+        if not (number[0][0].isdigit() and _LINK.search(text)):
+            yield number[1], ""

@@ -33,6 +33,7 @@ _SCOPE_TARGET = re.compile(
 )
 _RANGE = re.compile(r"(\d+)(?:\s?(?:[–—-]|to|through)\s?#?(\d+))?")
 _DEPENDENCY_LINE = re.compile(r"depend(?:s? on|encies)\W{0,3}:", re.IGNORECASE)
+_MAX_SCOPE_CHARS = 1000
 _FROM_AGENT = 9
 
 
@@ -46,10 +47,12 @@ def read(source: Source) -> list[Entity] | None:
     if in_agents:
         agent = _AGENT_NOTE.match(name)
         return [_read_agent(plan, agent[1]), plan.outline()] if agent else None
-    is_in_plans = "plans" in source.folders[:at]
-    if (name.startswith(folder[1]) and name.endswith("plan")) or (is_in_plans and name in ("plan", source.folders[at])):
+    if name == f"{source.folders[at]}-plan":
         return _read_plan(plan)
-    return None
+    # Looser names need more evidence, since `2026 Japan/2026 plan.md` is somebody's holiday.
+    is_numbered = folder[1].startswith("0") and "plans" in source.folders[:at]
+    is_plan_note = name in ("plan", source.folders[at]) or (name.startswith(folder[1]) and name.endswith("plan"))
+    return _read_plan(plan) if is_numbered and is_plan_note else None
 
 
 class _Plan:
@@ -175,20 +178,31 @@ def _state_of_features(source: Source) -> State | None:
 
 
 def _scope_dependencies(plan: _Plan, own_number: str) -> Iterator[Ref]:
-    for label in labels_in(plan.source.note.blocks):
-        if label.key not in ("dependon", "dependson", "dependencies") or NOTHING.fullmatch(label.value):
-            continue
-        for found in _SCOPE_TARGET.finditer(label.value.replace("*", "").replace("`", "")):
-            other_plan = found["plan"] or found["of"]
-            numbers = _numbers(found["its"] or found["agents"] or "")
-            targets = [f"{other_plan}#{number}" if other_plan else number for number in numbers]
-            for target in targets or [found["full"] or f"plan {other_plan}"]:
-                if id_key(target) != id_key(own_number):
-                    names = plan.names_from_agent(target)
-                    yield Ref(relation="DEPENDS_ON", text=target, path=plan.source.path, line=label.line, names=names)
+    labels = labels_in(plan.source.note.blocks)
+    label = next((label for label in labels if label.key in ("dependon", "dependson", "dependencies")), None)
+    if label is None or NOTHING.fullmatch(label.value):
         return
+    for target, is_implied in dict(_scope_targets(re.sub("[*`]", "", label.value[:_MAX_SCOPE_CHARS]))).items():
+        if id_key(target) != id_key(own_number):
+            yield Ref(
+                relation="DEPENDS_ON",
+                text=target,
+                path=plan.source.path,
+                line=label.line,
+                names=plan.names_from_agent(target),
+                optional=is_implied,
+            )
 
 
-def _numbers(text: str) -> list[str]:
-    ranges = _RANGE.findall(text[:200])
-    return [f"{number:03}" for first, last in ranges for number in range(int(first), int(last or first) + 1)]
+def _scope_targets(text: str) -> Iterator[tuple[str, bool]]:
+    """Each target, and whether it is only implied by a range, which may have gaps."""
+    for found in _SCOPE_TARGET.finditer(text):
+        other_plan = found["plan"] or found["of"]
+        ranges = [
+            (int(first), int(last or first)) for first, last in _RANGE.findall(found["its"] or found["agents"] or "")
+        ]
+        if not ranges:
+            yield found["full"] or f"plan {other_plan}", False
+        for first, last in ranges:
+            for number in range(first, last + 1):
+                yield f"{other_plan}#{number:03}" if other_plan else f"{number:03}", first < number < last

@@ -22,14 +22,15 @@ def problems_of(source: Source, *, is_work: bool, cut_short: bool) -> Iterator[P
             line=text.count("\n") + 1,
             in_task=is_work,
         )
-    if "\0" in text[:100]:
+    if text.count("\0", 0, 100) > 3:
         in_task = is_work or bool(_STATUS_KEY.search(text[:4000].replace("\0", "")))
         yield Problem(cause="the note is UTF-16 or binary, not UTF-8", remedy=_SAVE_AS_UTF8, line=1, in_task=in_task)
         return
     # The last character of a note that was cut short may be half of one.
-    if (at := text.find("\ufffd", 0, len(text) - cut_short)) >= 0:
+    if damage := [at for mark in "\ufffd\0" if (at := text.find(mark, 0, len(text) - cut_short)) >= 0]:
+        at = min(damage)
         yield Problem(
-            cause="a character is not UTF-8, or was lost when the text was converted",
+            cause="a character is not UTF-8 text, or was lost when the text was converted",
             remedy=f"Type it again. {_SAVE_AS_UTF8}",
             line=text.count("\n", 0, at) + 1,
             in_task=is_work and at < source.note.front_matter.end,

@@ -38,6 +38,8 @@ NOTE_READERS: tuple[Reader, ...] = (
 )
 SIDE_FILE_READERS: tuple[Reader, ...] = (kiro.read_side_file, openspec.read_side_file)
 
+READER_FAILED = "Crosswire failed to read it"
+
 _SAMPLE_FOLDER = re.compile(r"[\W\d_]*(?:templates?|examples?|fixtures|testdata|模板)_*")
 _TEMPLATE_NAME = re.compile(r"[\W\d_x]*(?:(?:task|plan|adr|agent|spec)[\W\d_x]*)?template|.*\.template", re.IGNORECASE)
 _SYNC_CONFLICT = re.compile(r"\.sync-conflict-\d[\w-]*| ?\([^()/]*conflicted copy[^()/]*\)", re.IGNORECASE)
@@ -48,7 +50,16 @@ _ATTACHMENT = re.compile(
 
 
 def read_facts(path: str, text: str, layout: Layout, cut_short: bool = False) -> Facts:
-    """What the rules need from a note or a side file."""
+    """What the rules need from a note or a side file. No file can make this raise, and so stop a scan."""
+    try:
+        return _read_facts(path, text, layout, cut_short)
+    except Exception as error:
+        problem = Problem(cause=f"{READER_FAILED} ({error!r:.200})", remedy="Please report this.", line=1, in_task=True)
+        note = Entity(id=f"note:{path}", type="note", home=path, path=path)
+        return Facts(entities=(note,) if path.lower().endswith(".md") else (), problems=(problem,))
+
+
+def _read_facts(path: str, text: str, layout: Layout, cut_short: bool) -> Facts:
     is_note = path.lower().endswith(".md")
     source = Source(Note(path, text) if is_note else SideFile(path, text), layout)
     if _is_sample(source):

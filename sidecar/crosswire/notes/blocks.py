@@ -12,7 +12,7 @@ from crosswire.notes.syntax import block_parser
 BlockKind = Literal["heading", "paragraph", "item", "table", "code", "html", "comment", "math"]
 
 # Kiro puts a star right after the box of an optional step.
-_BOX = re.compile(r"\[([^\]\n])\](?:[ \t\u00a0]+|$|(?=\n)|\\?(?=\* ))")
+_BOX = re.compile(r"\[([^\]\n])\](?:[ \t]+|$|(?=\n)|\\?(?=\* ))")
 _VERBATIM: dict[str, BlockKind] = {
     "fence": "code",
     "code_block": "code",

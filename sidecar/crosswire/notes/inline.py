@@ -61,7 +61,7 @@ def _link(token: Token, written: str, line: int) -> Link | None:
         if _SCHEME.match(address):
             return None
         address, label = unquote(address), written[written.index("[") + 1 : written.rindex("](")]
-    target, _, subpath = address.replace("\u00a0", " ").partition("#")
+    target, _, subpath = address.partition("#")
     if not address.strip():
         return None
     return Link(target.strip(), line, subpath.strip(), label.strip(), embed=written.startswith("!"))

@@ -49,8 +49,8 @@ class Note:
 
     @cached_property
     def body(self) -> str:
-        """What follows the front matter, without the data of an Excalidraw drawing."""
-        body = self.text[self.front_matter.end :]
+        """What follows the front matter, without the data of an Excalidraw drawing and with no unbreakable space."""
+        body = self.text[self.front_matter.end :].replace("\u00a0", " ").replace("\u202f", " ")
         is_drawing = "excalidrawplugin" in self.front_matter.fields or self.name.endswith(".excalidraw")
         drawing = _DRAWING.search(body) if is_drawing else None
         return body[: drawing.start()] if drawing else body

@@ -14,7 +14,7 @@ MAX_BLOCK_NESTING = 60
 
 TAG = re.compile(r"#((?:[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]|\u200d)+)")
 WIKILINK = re.compile(r"!?\[\[((?:[^\[\]\n]|\[[^\[\]\n]*+\](?!\](?!\])))++)\]\]")
-_LINK_LABEL = re.compile(r"!?\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\(")
+_LINK_SHAPE = re.compile(r"!?\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\((?:[^()]*+\(){0,4}+[^()]*+\)")
 _BEFORE_TAG = re.compile(r"(?:^|\s)[*_=~]{0,3}\Z")
 _INLINE_MATH = re.compile(r"\$\$[^$]++\$\$|\$(?!\s)[^$\n]++(?<!\s)\$(?!\d)")
 
@@ -51,7 +51,7 @@ def make_parser() -> MarkdownIt:
     markdown = _Parser("commonmark", {"maxNesting": MAX_BLOCK_NESTING}).enable("table")
     # Obsidian indexes no reference links, and `[^1]: [[Note]]` is a footnote to it.
     markdown.disable(["reference", "emphasis", "entity", "newline", "balance_pairs", "fragments_join"])
-    markdown.inline.terminator_re = re.compile(r"[\[\]!#`<\\$]")
+    markdown.inline.terminator_re = re.compile(r"[\]!#`<\\$]|\[(?!\[\[)")
     markdown.block.ruler.before("table", "too_deep", _too_deep)
     return markdown.use(_fenced_plugin).use(_links_plugin).use(_tags_plugin)
 
@@ -126,7 +126,7 @@ def _located(rule: InlineRule, opener: str) -> InlineRule:
 
     def located_rule(state: StateInline, silent: bool) -> bool:
         start, first_token = state.pos, len(state.tokens)
-        if state.src[start] != opener or not _LINK_LABEL.match(state.src, start, state.posMax):
+        if state.src[start] != opener or not _LINK_SHAPE.match(state.src, start, state.posMax):
             return False
         if not rule(state, silent):
             return False
