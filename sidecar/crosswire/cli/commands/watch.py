@@ -18,13 +18,14 @@ from crosswire.vault.location import Place
 
 @click.command("watch")
 @click.option("--daemon", is_flag=True, help="Leave a sidecar running in the background, until `crosswire stop`.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), help="[default: text on a terminal, else json]")
 @on_vault
-def command(target: Target, daemon: bool) -> None:
+def command(target: Target, daemon: bool, form: str | None) -> None:
     """Report findings as they come and go.
 
-    The findings that exist at the start come first. Off a terminal the output is JSON lines.
+    The findings that exist at the start come first. In JSON, each event is one line.
     """
-    as_json = target.json or not sys.stdout.isatty()
+    as_json = target.json or (form == "json" if form else not sys.stdout.isatty())
     if daemon:
         endpoint = spawn_sidecar(target.place, detached=True).endpoint
         if as_json:
