@@ -12,7 +12,7 @@ LONGEST_LOOP_SHOWN = 8
 
 
 def review(graph: GraphView, change: Change) -> Review:
-    rewired = {edge.source for edge in change.edges_of("DEPENDS_ON")}
+    rewired = {edge.source for edge in change.edges_of("DEPENDS_ON")} | change.reordered
     suspects = rewired | topics_beside(graph, "cycle", change.touched | rewired)
     reached = closure(suspects, lambda each: [edge.target for edge in _sure_needs(graph, each)])
     edges = [(edge.source, edge.target) for each in sorted(reached) for edge in _sure_needs(graph, each)]
@@ -34,8 +34,13 @@ def review(graph: GraphView, change: Change) -> Review:
 
 
 def _sure_needs(graph: GraphView, entity_id: str) -> list[Edge]:
-    """A dependency on an id that two items hold is left to `duplicate_id`."""
-    return [edge for edge in graph.needs(entity_id) if edge.confidence == 1 and type_of(edge.target) in WORK_TYPES]
+    """A dependency on an id that two items hold is left to `duplicate_id`, unless it is only history."""
+    return [
+        edge
+        for edge in graph.needs(entity_id)
+        if type_of(edge.target) in WORK_TYPES
+        and (edge.confidence == 1 or not (graph.is_live_work(edge.source) or graph.is_live_work(edge.target)))
+    ]
 
 
 def _finding(graph: GraphView, inner: dict[str, list[Edge]], loop: list[str]) -> Finding:

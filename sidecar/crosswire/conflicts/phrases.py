@@ -18,7 +18,8 @@ def called(graph: GraphView, entity_id: str) -> str:
     """What to call an entity in a sentence: its id, or its title if the id is only its place."""
     entity = graph.entity(entity_id)
     key = label(entity_id).removesuffix(f"@{entity.home}")
-    if entity.title and (key.startswith(entity.path[:-3]) or f"@{entity.home}" in entity_id):
+    is_place = not entity.identity and key.startswith(entity.path[:-3])
+    if entity.title and (is_place or f"@{entity.home}" in entity_id):
         return f"“{shortened(entity.title)}”"
     return f"{type_of(entity_id)} {key}" if key.replace(".", "").isdigit() else key
 

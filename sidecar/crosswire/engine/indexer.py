@@ -49,7 +49,7 @@ class Indexer:
         self.failures: dict[str, str] = {}
         self.progress = (0, 0)
         self._load_settings()
-        self._layout = make_layout(self.settings, {}, vault.as_posix())
+        self.layout = make_layout(self.settings, {}, vault.as_posix())
 
     def _load_settings(self) -> None:
         """Wrong settings leave the last right ones in force."""
@@ -94,10 +94,10 @@ class Indexer:
         markers = {
             name: text for name in sorted(places) if (text := read_config_file(self._vault, places[name])) is not None
         }
-        self._layout = make_layout(self.settings, markers, self._vault.as_posix())
+        self.layout = make_layout(self.settings, markers, self._vault.as_posix())
 
         reader = hashlib.sha256(
-            msgspec.msgpack.encode((__version__, self.settings, self._layout), order="deterministic")
+            msgspec.msgpack.encode((__version__, self.settings, self.layout), order="deterministic")
         )
         reread = force or self._store.recall("reader") != reader.digest()
         known = self._tables.files.stamps()
@@ -114,7 +114,7 @@ class Indexer:
             {path: None if reread else files.digest(path) for path in job}
             for job in batched(sorted(stale), FILES_PER_JOB)
         )
-        read = partial(read_files, str(self._vault), self._layout)
+        read = partial(read_files, str(self._vault), self.layout)
         readings: list[Reading] = []
         try:
             async for batch in self._workers.map(read, jobs, parallel=len(stale) >= FILES_WORTH_PROCESSES):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from crosswire.engine.engine import Engine
 from crosswire.vault.watcher import Watcher
@@ -23,6 +24,7 @@ class Vigil:
         self._engine = engine
         self._stirred = asyncio.Event()
         self._watcher: Watcher | None = None
+        self._further_folders: set[Path] = set()
         self._missed_some = False
         self._watch_trouble = ""
         self._intake_trouble = ""
@@ -36,18 +38,28 @@ class Vigil:
 
     def watch_anew(self) -> None:
         self.close()
-        folders = {self._engine.vault, *self._engine.repos}
-        outermost = [folder for folder in folders if folders.isdisjoint(folder.parents)]
+        self._watched = self._outermost_folders()
         loop = asyncio.get_running_loop()
         self._missed_some = True
         self._watched_vault = self._vault_identity()
         try:
             jar = self._engine.place.state / "cookies"
-            self._watcher = Watcher(outermost, jar, lambda: loop.call_soon_threadsafe(self._stirred.set))
+            self._watcher = Watcher(self._watched, jar, lambda: loop.call_soon_threadsafe(self._stirred.set))
             self._watch_trouble = ""
         except (OSError, RuntimeError) as error:
             self._watch_trouble = f"The disk cannot be watched ({error}), so it is scanned every few seconds instead."
             log.warning(self._watch_trouble)
+
+    def also_watch(self, folders: set[Path]) -> None:
+        """Beside the vault and its repositories, and in place of those given before."""
+        self._further_folders = folders
+        if self._outermost_folders() != self._watched:
+            self.watch_anew()
+            self._stirred.set()
+
+    def _outermost_folders(self) -> set[Path]:
+        folders = {self._engine.vault, *filter(Path.is_dir, (*self._engine.repos, *self._further_folders))}
+        return {folder for folder in folders if folders.isdisjoint(folder.parents)}
 
     def _vault_identity(self) -> tuple[int, int] | None:
         """A watch follows the folder and not its path, so it is lost when the vault is moved or mounted again."""

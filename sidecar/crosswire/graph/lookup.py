@@ -65,6 +65,7 @@ def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
     titled = nodes.nodes_titled(text)
     yield [node.id for node in titled if node.type in NUMBERED_TYPES]
     yield nodes.file_ids_ending(f"/{path}")
+    yield [node.id for node in titled if node.type != "concept"]
     yield [node.id for node in titled]
 
 

@@ -78,7 +78,7 @@ class Ordering:
         # A subtask carries out its parent's work, so the two are never rivals.
         kin = dict(self._bit)
         for item in items:
-            for ancestor in filter(self._bit.__contains__, graph.lineage(item)):
+            for ancestor in filter(self._bit.__contains__, graph.enclosing(item)):
                 kin[item] |= self._bit[ancestor]
                 kin[ancestor] |= self._bit[item]
         self._apart: dict[str, int] = {}

@@ -100,7 +100,7 @@ def _with_penalties(graph: GraphView, merit: Ranked) -> Ranked:
 
 def _rivals(graph: GraphView, task: str) -> dict[str, str]:
     """Other unfinished work on the task's files, with one file for each."""
-    kin = {task, *graph.lineage(task)}
+    kin = graph.enclosing(task)
     return {
         other.entity: own.file
         for own in graph.claims_of(task)

@@ -83,6 +83,15 @@ class GraphView:
             line[entity_id := parent] = None
         return list(line)[1:]
 
+    def enclosing(self, entity_id: str) -> set[str]:
+        """The entity and all work that may hold it. Unlike `lineage`, this keeps a parent that is in doubt."""
+
+        def parents(child: str) -> list[str]:
+            edges = self.tables.graph.incoming(child, "CONTAINS")
+            return [edge.source for edge in edges if type_of(edge.source) in WORK_TYPES]
+
+        return closure([entity_id], parents)
+
     def members(self, plan: str) -> set[str]:
         """The plan and all work within it."""
         return closure([plan], self.children)

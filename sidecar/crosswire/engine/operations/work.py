@@ -77,7 +77,7 @@ def _in_repository(engine: Engine, path: str) -> str:
 
 
 def _claims_on(engine: Engine, graph: GraphView, files: Iterable[str], asker: str | None) -> list[FileClaim]:
-    own = {asker, *graph.lineage(asker)} if asker else set()
+    own = graph.enclosing(asker) if asker else set()
     leases = engine.leases.live()
     found = [
         FileClaim(file, claim.file, graph.node(claim.entity), claim.path, claim.line, leases.get(claim.entity))
