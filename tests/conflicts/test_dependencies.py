@@ -1,0 +1,62 @@
+from tests.support import task
+
+
+def summary(vault, kind):
+    return [(f["severity"], sorted(s["path"] for s in f["subjects"])) for f in vault.findings(kind)]
+
+
+def test_a_cycle_is_one_finding_that_shows_the_loop(vault):
+    needs = {"A": ["B"], "B": ["C"], "C": ["A", "B"], "D": ["A"]}
+    [cycle] = vault.write({f"{id}.md": task(id, depends_on=each) for id, each in needs.items()}).findings()
+    assert cycle["message"] == "3 items depend on each other: A → B → C → A."
+    assert [(each["path"], each["line"]) for each in cycle["subjects"]] == [("A.md", 4), ("B.md", 4), ("C.md", 4)]
+
+
+def test_a_cycle_is_critical_until_all_of_it_is_finished(vault):
+    vault.write({"a.md": task("A", "done", depends_on=["B"]), "b.md": task("B", depends_on=["A"])})
+    assert summary(vault, "cycle") == [("critical", ["a.md", "b.md"])]
+    vault.write({"b.md": task("B", "cancelled", depends_on=["A"])})
+    assert summary(vault, "cycle") == [("info", ["a.md", "b.md"])]
+
+
+def test_a_task_can_depend_on_itself(vault):
+    assert [each["message"] for each in vault.write({"a.md": task("A", depends_on=["A"])}).findings()] == [
+        "A depends on itself."
+    ]
+
+
+def test_a_long_chain_closes_into_one_cycle(vault):
+    vault.write({f"{n}.md": task(f"T-{n}", depends_on=[f"T-{(n + 1) % 1200}"], files=["x.py"]) for n in range(1200)})
+    assert [(each["kind"], len(each["subjects"])) for each in vault.findings()] == [("cycle", 1200)]
+
+
+def test_an_orphan_offers_the_nearest_id_and_follows_new_ones(vault):
+    vault.write({"a.md": task("SHOP-1", depends_on=["SHOP-27", "unheard-of"]), "b.md": task("SHOP-2")})
+    suggestions = sorted(each["suggestion"] for each in vault.findings("orphan_dependency"))
+    assert [each.partition("?")[0] for each in suggestions] == [
+        "Correct or remove the dependency, or create what it names.",
+        "Did you mean SHOP-2",
+    ]
+    vault.write({"c.md": task("SHOP-27"), "d.md": task("unheard-off")})
+    [orphan] = vault.findings("orphan_dependency")
+    assert orphan["suggestion"].startswith("Did you mean unheard-off?")
+
+
+def test_a_broken_link_offers_the_nearest_note(vault):
+    vault.write({"a.md": task("A", "done", depends_on=["[[Oder shelves]]"]), "work/Order shelves.md": task()})
+    [orphan] = vault.findings()
+    assert (orphan["severity"], orphan["suggestion"][:30]) == ("info", "Did you mean [[Order shelves]]")
+
+
+def test_a_duplicate_id_is_critical_only_while_it_misleads_live_work(vault):
+    vault.write({"a.md": task("T-1"), "b.md": task("t-01")})
+    assert summary(vault, "duplicate_id") == [("warning", ["a.md", "b.md"])]
+    vault.write({"c.md": task("T-2", depends_on=["T-1"])})
+    assert summary(vault, "duplicate_id") == [("critical", ["a.md", "b.md"])]
+    vault.write(
+        {"a.md": task("T-1", "done"), "b.md": task("T-1", "done"), "c.md": task("T-2", "done", depends_on=["T-1"])}
+    )
+    assert summary(vault, "duplicate_id") == [("info", ["a.md", "b.md"])]
+    (vault.root / "b.md").unlink()
+    assert vault.findings() == []
+    assert vault.ask("entity", id="T-1")["entity"]["id"] == "task:T-1"

@@ -1,0 +1,144 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from crosswire.errors import AlreadyClaimedError, InvalidRequestError, UnknownEntityError
+from tests.support import task
+
+
+def upcoming(vault, **params):
+    return [each["task"]["id"][5:] for each in vault.ask("next", **params)["tasks"]]
+
+
+def test_next_ranks_ready_tasks_by_priority_and_what_they_unblock(vault):
+    vault.write(
+        {
+            "plain.md": task("PLAIN"),
+            "urgent.md": task("URGENT", files=[], priority="high"),
+            "key.md": task("KEY"),
+            "waits.md": task("WAITS", depends_on=["KEY"], priority="high"),
+            "lost.md": task("LOST", depends_on=["GONE-1"]),
+            "busy.md": task("BUSY", "doing"),
+            "held.md": task("HELD", "blocked"),
+        }
+    )
+    reply = vault.ask("next")
+    assert upcoming(vault) == ["URGENT", "KEY", "PLAIN"]
+    assert (reply["ready"], reply["waiting"]) == (3, 2)
+    assert "unblocks WAITS" in reply["tasks"][1]["reasons"]
+
+
+def test_unfinished_work_further_back_lowers_a_task(vault):
+    vault.write(
+        {
+            "a.md": task("A", depends_on=["B"]),
+            "b.md": task("B", "done", depends_on=["C"]),
+            "c.md": task("C", "blocked"),
+            "z.md": task("Z"),
+        }
+    )
+    first, second = vault.ask("next")["tasks"]
+    assert (first["task"]["id"], second["reasons"][-1]) == ("task:Z", "further back, still unfinished: C")
+
+
+def test_parallel_tasks_share_no_file_with_each_other_or_with_work_in_progress(vault):
+    files = {"A": ["src/"], "B": ["src/b.py"], "C": ["lib/c.py"], "D": ["docs/d.md"], "E": ["web/e.ts"]}
+    vault.write(
+        {f"{id}.md": task(id, files=each) for id, each in files.items()}
+        | {"w.md": task("W", "doing", files=["lib/*.py"])}
+    )
+    assert upcoming(vault, parallel=9) == ["A", "D", "E"]
+    assert upcoming(vault, parallel=2, claim=True) == ["A", "D"]
+    assert upcoming(vault, parallel=9) == ["E"]
+
+
+def test_claims_name_other_unfinished_tasks(vault):
+    vault.write(
+        {
+            "a.md": task("A", files=["src/x.py"]),
+            "b.md": task("B", "doing", files=["src/"]),
+            "c.md": task("C", "done", files=["src/x.py"]),
+        }
+    )
+
+    def claimants(**params):
+        return [(each["task"]["id"], each["claimed"]) for each in vault.ask("claims", **params)["claims"]]
+
+    assert (
+        claimants(paths=["./src/x.py"])
+        == claimants(paths=[str(vault.root / "src/x.py")])
+        == [("task:B", "src"), ("task:A", "src/x.py")]
+    )
+    assert claimants(paths=["src/x.py"], task="A") == claimants(task="A") == [("task:B", "src")]
+    assert claimants(paths=["other.py"]) == []
+
+
+def test_a_lease_counts_as_progress_and_outlives_the_index(vault):
+    vault.write({"a.md": task("A", files=["x.py"]), "b.md": task("B", "doing", files=["x.py"])})
+    reply = vault.ask("claim", id="a", holder="first")
+    assert [each["task"]["id"] for each in reply["contended"]] == ["task:B"]
+    vault.ask("reindex", force=True)
+    [overlap] = vault.findings()
+    assert (overlap["severity"], overlap["message"].endswith("A is claimed by first.")) == ("critical", True)
+
+    for method, holder in (("claim", "second"), ("claim", None), ("release", "second")):
+        with pytest.raises(AlreadyClaimedError, match="claimed by first"):
+            vault.ask(method, id="A", holder=holder)
+    assert vault.ask("claim", id="A", holder="first", minutes=120)["lease"]["expires"] > reply["lease"]["expires"]
+    assert [vault.ask("release", id="A")["released"] for _ in range(2)] == [True, False]
+    assert vault.findings()[0]["severity"] == "warning"
+    assert (vault.root / "a.md").read_text() == task("A", files=["x.py"])
+
+
+def test_finished_work_cannot_be_claimed(vault):
+    with pytest.raises(InvalidRequestError, match="is done"):
+        vault.write({"a.md": task("A", "done")}).ask("claim", id="A")
+
+
+@pytest.mark.parametrize("with_sidecar", [False, True])
+def test_ten_agents_asking_at_once_get_ten_different_tasks(vault, with_sidecar):
+    vault.write({f"{n}.md": task(f"T-{n}", files=["shared.py"]) for n in range(10)})
+    if with_sidecar:
+        vault.serve()
+    with ThreadPoolExecutor(10) as pool:
+        outputs = list(pool.map(lambda _: vault.run("next", "--claim", "--json").stdout, range(10)))
+    assert {json.loads(each)["tasks"][0]["lease"]["task"] for each in outputs} == {f"task:T-{n}" for n in range(10)}
+    assert upcoming(vault, claim=True) == []
+
+
+LOOSE = {
+    "plans/0041-shop/0041-shop-plan.md": "---\nstatus: draft\n---\n# Shop front\n",
+    "plans/0041-shop/agents/001_cart.agent.md": task(None, "GAP", files=["src/cart.ts"]),
+    "backlog/tasks/back-12 - Pay.md": task("BACK-12", "To Do"),
+    "backlog/tasks/back-41 - Ship.md": task("BACK-41", "To Do"),
+    "Ideas.md": "#someday\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("0041", "plan:0041"),
+        ("plan 41", "plan:0041"),
+        ("plans/0041-shop/", "plan:0041"),
+        ("shop FRONT", "plan:0041"),
+        ("agent:0041#001", "task:0041#001"),
+        ("plans/0041-shop/agents/001_cart.agent.md", "task:0041#001"),
+        ("back-012", "task:BACK-12"),
+        ("Task 41", "task:BACK-41"),
+        ("[[ideas]]", "note:Ideas.md"),
+        ("#Someday", "tag:someday"),
+        ("cart.ts", "file:src/cart.ts"),
+    ],
+)
+def test_an_id_may_be_typed_loosely(vault, typed, meant):
+    assert vault.write(LOOSE).ask("entity", id=typed)["entity"]["id"] == meant
+
+
+def test_an_ambiguous_or_unknown_id_lists_the_candidates(vault):
+    vault.write(LOOSE)
+    with pytest.raises(UnknownEntityError, match=r"(?s)could mean.*plan:0041.*task:BACK-41"):
+        vault.ask("entity", id="41")
+    with pytest.raises(UnknownEntityError, match=r"The nearest:\n  task:BACK-12"):
+        vault.ask("entity", id="BAKC-12")
