@@ -1,62 +1,52 @@
-"""The bodies of notes: their links and tags."""
+"""The bodies of notes: their links, tags and passages."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, NamedTuple
 
-from crosswire.engine.indexer import NOTES
+from crosswire.engine.note_tier import NoteTier
 from crosswire.engine.reading import parts_of
-from crosswire.engine.tier import Tier
-from crosswire.engine.workers import batched
-from crosswire.protocol.index import TierStatus
 from crosswire.store.entities import Part
-from crosswire.store.queue import Entry, Queue
+from crosswire.store.passages import PassageRow, PassageTable, passage_rows
 
 if TYPE_CHECKING:
     from crosswire.engine.engine import Engine
 
-NOTES_PER_JOB = 20
-NOTES_WORTH_PROCESSES = 300
+
+class Body(NamedTuple):
+    parts: list[Part]
+    passages: list[PassageRow]
 
 
-def read_bodies(texts: dict[str, str]) -> dict[str, list[Part]]:
+def read_body(path: str, text: str) -> Body:
     from crosswire.formats.reader import read_link_facts
     from crosswire.notes.note import Note
+    from crosswire.notes.passages import passages_of
 
-    return {path: parts_of(read_link_facts(Note(path, text)), path, TextTier.name) for path, text in texts.items()}
+    note = Note(path, text)
+    return Body(parts_of(read_link_facts(note), path, TextTier.name), passage_rows(passages_of(note)))
 
 
-class TextTier(Tier):
+class TextTier(NoteTier[Body]):
     name = "text"
     holds_export = True
+    notes_per_job = 20
+    bytes_per_job = 24_000
+    bytes_worth_processes = 500_000
+    read = staticmethod(read_body)
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
-        self._queue = Queue(engine.store, self.name, NOTES, engine.tables.files.note_paths)
+        self.passages = PassageTable(engine.store)
+        # Each is told the notes whose passages have changed.
+        self.observers: list[Callable[[Collection[str]], None]] = []
 
-    async def catch_up(self) -> None:
-        while entries := self._queue.peek():
-            await self._read(entries)
-
-    async def _read(self, entries: list[Entry]) -> None:
-        engine, files = self.engine, self.engine.tables.files
-        sent: deque[list[Entry]] = deque()
-
-        def jobs() -> Iterator[dict[str, str]]:
-            for batch in batched(entries, NOTES_PER_JOB):
-                sent.append(batch)
-                yield {path: text for path, _ in batch if (text := files.text(path)) is not None}
-
-        async for parts in engine.workers.map(read_bodies, jobs(), parallel=len(entries) >= NOTES_WORTH_PROCESSES):
-            with engine.store.transaction():
-                engine.index.supplement(self.name, {path: found for path, found in parts.items() if files.digest(path)})
-                self._queue.done(sent.popleft())
-
-    def status(self) -> TierStatus:
-        pending, total = len(self._queue), self.engine.tables.files.count_notes()
-        return TierStatus(self.name, "working" if pending else "ready", max(total - pending, 0), total)
+    def write(self, found: dict[str, Body], gone: list[str]) -> None:
+        self.engine.index.supplement(self.name, {path: body.parts for path, body in found.items()})
+        changed = self.passages.replace({path: [] for path in gone} | {p: body.passages for p, body in found.items()})
+        for observer in self.observers:
+            observer(changed)
 
 
 TIER = TextTier
