@@ -24,7 +24,7 @@ def test_a_parent_is_no_dependency():
 
 def test_the_archive_gives_ids_back():
     archived, completed = task("SHOP-1", folder="archive/tasks"), task("SHOP-1", folder="completed")
-    assert (archived.archived, archived.retired, archived.identity) == (True, True, None)
+    assert (archived.archived, archived.retired, archived.identity.value) == (True, True, completed.identity.value)
     assert (completed.archived, completed.retired, completed.identity.value) == (
         True,
         False,

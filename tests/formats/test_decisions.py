@@ -42,6 +42,7 @@ def test_status(written, status):
         ("Supersedes ADR-0002 (section 4)", [("0002", False, True)]),
         ("Accepted; not superseded by ADR 3", []),
         ("Supersedes [[0002-queue]] in 3 ways", [("0002", False, False)]),
+        ("Accepted\n\n## Supersedes\n\n- [[0002-queue]]\n- ADR 3", [("0002", False, False), ("0003", False, False)]),
         ("Accepted", []),
     ],
 )

@@ -41,6 +41,7 @@ def test_references(written, expected):
     [
         ("Depend on: Agents 000-002 for the price types", ["000", "001", "002"]),
         ("**Depends on:** Agent 0 + Agent 1 (2 of its types)", ["000", "001"]),
+        ("\n**Depends on:**\n- Agent 000\n- Agent 002 (types)", ["000", "002"]),
         ("Depend on: Plan 0007 agent 2", ["0007#002"]),
         ("Depend on: **none** (Agent 2 is independent)", []),
         ("Depend on: CodeBox, CopyButton components", []),

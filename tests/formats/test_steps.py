@@ -38,6 +38,7 @@ NO_CHANGES = [
     "Verify that src/a.ts exports nothing",
     "Rebuild the tray per `CLAUDE.md`",
     "Do not modify src/legacy.ts",
+    'Smoke test: post the ticket "Fix a typo in `README.md`"',
     "Validate quickstart.md",
     "Update spec.md and index.ts",
     "Add tests in tests/ and src/cart/",

@@ -63,7 +63,7 @@ def read(source: Source) -> list[Entity] | None:
     return [
         replace(
             task,
-            identity=source.stated(own_name, written_id.line) if claims_id and not retired else None,
+            identity=source.stated(own_name, written_id.line) if claims_id else None,
             names=(own_name if claims_id else fallback_name, *loose_names(written_id.value, number(written_id.value))),
             retired=retired,
             refs=(*task.refs, *refs_in(source, parents, "CONTAINS", naming, inverse=True)),

@@ -139,7 +139,22 @@ def _stating_lines(source: Source, status_lines: list[Stated]) -> list[Stated]:
                 text = line.value.lstrip("*_ ")
                 if text[:1].isupper() and _REPLACES.match(text) and (not block.quoted or ":" in text[:20]):
                     lines.setdefault(line.line, line)
+        lines |= {line.line: line for line in _listed_under_phrases(source)}
     return list(lines.values())
+
+
+def _listed_under_phrases(source: Source) -> Iterator[Stated]:
+    """The entries under a bare "Supersedes", be it a heading or a label, each as a sentence."""
+    phrase = ""
+    for block in source.note.blocks:
+        bare = block.text.strip("*_: ")
+        if block.is_prose and _REPLACES.fullmatch(bare):
+            phrase = bare
+        elif phrase and block.kind in ("item", "paragraph"):
+            yield source.stated(f"{phrase} {block.text[:2000]}", block.line)
+            phrase = phrase if block.kind == "item" else ""
+        else:
+            phrase = ""
 
 
 def _supersessions(stated: Stated) -> Iterator[Ref]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from msgspec import Struct
 
@@ -41,6 +42,17 @@ def labels_in(blocks: Sequence[Block]) -> Iterator[Label]:
         elif block.kind == "heading" and index + 1 < len(blocks) and blocks[index + 1].kind == "paragraph":
             below = blocks[index + 1]
             yield Label(normal_key(block.text), below.text.partition("\n")[0], below.line, index + 1)
+
+
+def with_list_below(label: Label, blocks: Sequence[Block]) -> list[tuple[str, int]]:
+    """A label's value with its line or, for a label that only introduces a list, the items of that list."""
+    if label.value.strip("*_ "):
+        return [(label.value, label.line)]
+    depth = blocks[label.block].depth + (blocks[label.block].kind == "item")
+    items = takewhile(
+        lambda block: block.kind == "item" and block.depth >= depth, islice(blocks, label.block + 1, None)
+    )
+    return [(item.text, item.line) for item in items if item.depth == depth]
 
 
 def section_end(blocks: Sequence[Block], heading: int) -> int:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from crosswire.formats.body_files import distinct, planned_files
 from crosswire.formats.facts import Entity, Ref, State
 from crosswire.formats.ids import id_key, loose_names, name_in, task_name
-from crosswire.formats.labels import labels_in, section_end
+from crosswire.formats.labels import labels_in, section_end, with_list_below
 from crosswire.formats.references import NOTHING, anywhere
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
 from crosswire.formats.work import is_finished, read_work
@@ -34,6 +34,7 @@ _SCOPE_TARGET = re.compile(
 _RANGE = re.compile(r"(\d+)(?:\s?(?:[–—-]|to|through)\s?#?(\d+))?")
 _DEPENDENCY_LINE = re.compile(r"depend(?:s? on|encies)\W{0,3}:", re.IGNORECASE)
 _MAX_SCOPE_CHARS = 1000
+_MAX_SCOPE_ITEMS = 100
 _FROM_AGENT = 9
 
 
@@ -178,20 +179,20 @@ def _state_of_features(source: Source) -> State | None:
 
 
 def _scope_dependencies(plan: _Plan, own_number: str) -> Iterator[Ref]:
-    labels = labels_in(plan.source.note.blocks)
-    label = next((label for label in labels if label.key in ("dependon", "dependson", "dependencies")), None)
-    if label is None or NOTHING.fullmatch(label.value):
-        return
-    for target, is_implied in dict(_scope_targets(re.sub("[*`]", "", label.value[:_MAX_SCOPE_CHARS]))).items():
-        if id_key(target) != id_key(own_number):
-            yield Ref(
-                relation="DEPENDS_ON",
-                text=target,
-                path=plan.source.path,
-                line=label.line,
-                names=plan.names_from_agent(target),
-                optional=is_implied,
-            )
+    blocks = plan.source.note.blocks
+    label = next((each for each in labels_in(blocks) if each.key in ("dependon", "dependson", "dependencies")), None)
+    for text, line in with_list_below(label, blocks)[:_MAX_SCOPE_ITEMS] if label else ():
+        targets = {} if NOTHING.fullmatch(text) else dict(_scope_targets(re.sub("[*`]", "", text[:_MAX_SCOPE_CHARS])))
+        for target, is_implied in targets.items():
+            if id_key(target) != id_key(own_number):
+                yield Ref(
+                    relation="DEPENDS_ON",
+                    text=target,
+                    path=plan.source.path,
+                    line=line,
+                    names=plan.names_from_agent(target),
+                    optional=is_implied,
+                )
 
 
 def _scope_targets(text: str) -> Iterator[tuple[str, bool]]:

@@ -113,7 +113,8 @@ def begins_with_change(text: str) -> bool:
 
 def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Action | None:
     near = before[-60:]
-    if _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
+    is_quoted = before.count('"') % 2 == 1 and not near.endswith('"')
+    if is_quoted or _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
         return None
     verb = _governing_verb(before, after)
     # "Test the login in PATH" asks for a test to be written, and "Ensure X in PATH" for X.
