@@ -25,6 +25,13 @@ def test_a_task_can_depend_on_itself(vault):
     ]
 
 
+def test_a_larger_cycle_replaces_one_that_it_swallows(vault):
+    vault.write({"a.md": task("A", depends_on=["B"]), "b.md": task("B", depends_on=["A", "C"]), "c.md": task("C")})
+    assert summary(vault, "cycle") == [("critical", ["a.md", "b.md"])]
+    vault.write({"c.md": task("C", depends_on=["A"])})
+    assert summary(vault, "cycle") == [("critical", ["a.md", "b.md", "c.md"])]
+
+
 def test_a_long_chain_closes_into_one_cycle(vault):
     vault.write({f"{n}.md": task(f"T-{n}", depends_on=[f"T-{(n + 1) % 1200}"], files=["x.py"]) for n in range(1200)})
     assert [(each["kind"], len(each["subjects"])) for each in vault.findings()] == [("cycle", 1200)]

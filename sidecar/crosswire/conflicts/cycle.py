@@ -30,17 +30,18 @@ def review(graph: GraphView, change: Change) -> Review:
             group = networkx.DiGraph((edge.source, edge.target) for needs in inner.values() for edge in needs)
             loop = [source for source, _ in networkx.find_cycle(group, first)]
             findings.append(Filed(_finding(graph, inner, loop), members))
-    return Review("cycle", suspects, findings)
+    # A new cycle may swallow a smaller one, none of whose members was a suspect.
+    return Review("cycle", suspects.union(*(each.topics for each in findings)), findings)
 
 
 def _sure_needs(graph: GraphView, entity_id: str) -> list[Edge]:
     """A dependency on an id that two items hold is left to `duplicate_id`, unless it is only history."""
-    return [
-        edge
-        for edge in graph.needs(entity_id)
-        if type_of(edge.target) in WORK_TYPES
-        and (edge.confidence == 1 or not (graph.is_live_work(edge.source) or graph.is_live_work(edge.target)))
-    ]
+
+    def is_history(edge: Edge) -> bool:
+        return edge.source != edge.target and not any(map(graph.is_live_work, (edge.source, edge.target)))
+
+    needs = (edge for edge in graph.needs(entity_id) if type_of(edge.target) in WORK_TYPES)
+    return [edge for edge in needs if edge.confidence == 1 or is_history(edge)]
 
 
 def _finding(graph: GraphView, inner: dict[str, list[Edge]], loop: list[str]) -> Finding:
