@@ -62,7 +62,7 @@ def test_a_body():
 ## Files to modify
 
 - `src/a.ts` - totals
-- `src/kept.ts` (unchanged)
+- `src/kept.ts` (unchanged), `src/checked.ts` (verify)
 - `src/cart/`
 - `src/`, `packages/shop/src/` and some tests in `tests/cart/`
 
