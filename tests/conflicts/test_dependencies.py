@@ -60,9 +60,7 @@ def test_a_duplicate_id_is_critical_only_while_it_misleads_live_work(vault):
     assert summary(vault, "duplicate_id") == [("warning", ["a.md", "b.md"])]
     vault.write({"c.md": task("T-2", depends_on=["T-1"])})
     assert summary(vault, "duplicate_id") == [("critical", ["a.md", "b.md"])]
-    vault.write(
-        {"a.md": task("T-1", "done"), "b.md": task("T-1", "done"), "c.md": task("T-2", "done", depends_on=["T-1"])}
-    )
+    vault.write({"a.md": task("T-1", "done"), "b.md": task("T-1", "done"), "c.md": task("T-2", depends_on=["T-1"])})
     assert summary(vault, "duplicate_id") == [("info", ["a.md", "b.md"])]
     (vault.root / "b.md").unlink()
     assert vault.findings() == []

@@ -35,8 +35,8 @@ def _in_use(graph: GraphView, holder: Entity) -> bool:
 
 def _finding(graph: GraphView, identity: str, holders: list[Entity]) -> Finding:
     guesses = Counter(edge.source for holder in holders for edge in graph.needed_by(holder.id) if edge.confidence < 1)
-    misled = sorted(each for each, count in guesses.items() if count > 1 and graph.is_live_work(each))
     contested = sum(not holder.retired for holder in holders) > 1 and any(_in_use(graph, each) for each in holders)
+    misled = sorted(each for each, count in guesses.items() if contested and count > 1 and graph.is_live_work(each))
     severity: Severity = "critical" if misled else "warning" if contested else "info"
 
     titles = listed([f"“{shortened(holder.title or holder.home)}”" for holder in holders])
