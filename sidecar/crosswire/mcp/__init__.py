@@ -1,0 +1,1 @@
+"""The MCP edge: each tool is one call of an operation."""

@@ -1,0 +1,108 @@
+"""Every tool, through the SDK's client and a real `crosswire mcp`. The client checks replies against their schemas."""
+
+import asyncio
+import json
+import os
+
+import psutil
+import pytest
+from mcp import Client, StdioServerParameters
+
+from tests.support import CROSSWIRE, git, task, until
+
+FILES = {
+    "project.md": "---\ndefaults:\n  currency: euro\n---\n",
+    "Round totals.md": task("SHOP-1", "doing", "Round each basket total to whole cents.", files=["shop/cart.py"]),
+    "Add vouchers.md": task("SHOP-2", "todo", "Vouchers lower the basket total.", files=["shop/cart.py"]),
+    "Ship abroad.md": task("SHOP-3", "todo", "Customs forms for parcels.", depends_on=["SHOP-2"]),
+    "Security.md": "## Threat models\n\n- Stolen card\n- Forged voucher\n\n## Keys\n\nA voucher has a key.\n",
+    "shop/__init__.py": "",
+    "shop/cart.py": "def basket_total(prices):\n    return sum(prices)\n",
+    "shop/till.py": "from shop.cart import basket_total\n\n\ndef charge(prices):\n    return basket_total(prices)\n",
+}
+
+
+def session(vault, script):
+    async def run():
+        server = StdioServerParameters(
+            command=CROSSWIRE[0], args=[*CROSSWIRE[1:], "mcp"], env=dict(os.environ), cwd=vault.root
+        )
+        async with Client(server) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                if result.is_error:
+                    return result.content[0].text
+                assert json.loads(result.content[0].text) == result.structured_content
+                return result.structured_content
+
+            await script(client, call)
+
+    asyncio.run(run())
+
+
+@pytest.fixture
+def shop(vault):
+    git(vault.write(FILES).root, "init")
+    return vault
+
+
+def test_an_agent_picks_claims_and_releases_work(shop):
+    async def script(client, call):
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert len(tools) == 14
+        assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == {
+            "next_task",
+            "claim_task",
+            "release_task",
+        }
+
+        [overlap] = (await call("find_contention", kind="file_overlap"))["findings"]
+        assert overlap["severity"] == "warning"
+        [claim] = (await call("check_claims", paths=[str(shop.root / "shop/cart.py")], task="SHOP-2"))["claims"]
+        assert claim["task"]["id"] == "task:SHOP-1"
+        assert (await call("next_task", claim=True, holder="me"))["tasks"][0]["lease"]["task"] == "task:SHOP-2"
+        assert (await call("find_contention", severity="critical"))["total"] == 1
+        assert "claimed by me" in await call("claim_task", id="shop-2", holder="you")
+        assert (await call("claim_task", id="shop-2", holder="me"))["lease"]["holder"] == "me"
+        assert (await call("get_context", id="SHOP-2"))["values"][0]["value"] == "euro"
+        assert (await call("release_task", id="SHOP-2"))["released"] is True
+
+        assert "unknown field `pathz`" in await call("check_claims", pathz=["a"])
+        assert "<= 100" in await call("find_contention", limit=1000)
+
+    session(shop, script)
+
+
+def test_a_huge_finding_is_cut_and_the_sidecar_ends_with_the_agent(vault):
+    vault.write({f"{n}.md": task(f"T-{n}", files=["x.py"]) for n in range(150)})
+    sidecars = []
+
+    async def script(client, _):
+        result = await client.call_tool("find_contention", {})
+        assert len(result.structured_content["findings"][0]["subjects"]) == 100
+        assert result.content[1].text == "`subjects` was cut to a length of 100."
+        sidecars.append(psutil.Process(json.loads(vault.place.endpoint_file.read_text())["pid"]))
+
+    session(vault, script)
+    until(lambda: not sidecars[0].is_running() or sidecars[0].status() == psutil.STATUS_ZOMBIE)
+
+
+def test_the_hook_warns_of_a_claim_and_never_blocks(shop):
+    def hook(event, *arguments):
+        done = shop.run("hook", *arguments, input=json.dumps(event))
+        assert done.returncode == 0
+        return done.stdout and json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
+
+    def edit(path):
+        return {"tool_name": "Edit", "cwd": str(shop.root), "tool_input": {"file_path": str(shop.root / path)}}
+
+    warning = hook(edit("shop/cart.py"), "--task", "SHOP-2")
+    assert ("SHOP-1, in progress (Round totals.md:4)" in warning, "SHOP-2" in warning) == (True, False)
+    assert (
+        hook(edit("shop/till.py"))
+        == hook({"tool_input": {"command": "ls"}})
+        == hook([])
+        == hook(edit("a"), "--task", "GONE")
+        == ""
+    )
