@@ -24,8 +24,8 @@ _REMARK = re.compile(r"\s(?:\(|[-–—#]\s)|:\s")
 _CREATES = re.compile(r"\W*(?:new|creat|add(?:ed)?\W*$|新建|新增|新規)", re.IGNORECASE)
 _DELETES = re.compile(r"\W*(?:delete|remove)d?\W*$|\W*(?:删除|削除)", re.IGNORECASE)
 _READS = re.compile(
-    r"\W*(?:(?:read|run|verify|ref|references?|context)\W*$|(?:read|reference|context)[- ]only|for (?:reference|context)"
-    r"|unchanged|no changes?\b|not (?:changed|modified)|只读|参考)",
+    r"\W*(?:(?:read|run|verify|ref|references?|context)\W*$|(?:read|reference|context)[- ]only"
+    r"|for (?:reference|context)|unchanged|no changes?\b|not (?:changed|modified)|只读|参考)",
     re.IGNORECASE,
 )
 
