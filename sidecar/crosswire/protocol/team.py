@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from crosswire.protocol.base import Limit, Operation, Params, Text
+from crosswire.protocol.findings import Subject
 
 
 class SyncParams(Params, frozen=True):
@@ -62,5 +63,19 @@ class CypherReply(Struct):
     truncated: bool
 
 
+class TeamReach(Struct):
+    """A file that a change reaches in `depth` imports (0 is the changed file), with other vaults' work on it.
+
+    `repository` is its remote, as `host/owner/name`.
+    """
+
+    repository: str
+    path: str
+    depth: int
+    tasks: list[Subject]
+
+
 SYNC = Operation("sync", SyncParams, SyncReply, "Mirror this vault to the team's graph server, compare, or remove it.")
-CYPHER = Operation("cypher", CypherParams, CypherReply, "Run a read-only Cypher query on the team's graph server.")
+CYPHER = Operation(
+    "cypher", CypherParams, CypherReply, "Run a read-only Cypher query on the team's graph server.", takes_in=False
+)
