@@ -71,6 +71,10 @@ def test_a_report_on_a_task_is_no_task(name, is_task):
     assert bool(entities(f"backlog/tasks/task-7{name}.md", "**Status**: In Progress")) == is_task
 
 
+def test_a_report_may_say_so_in_its_title():
+    assert not entities("backlog/tasks/task-7-cart.md", "# Task 7: Cart - Overview\n\n**Status**: In Progress")
+
+
 def test_a_dotted_id_implies_its_parent():
     assert targets(task("SHOP-9.1"), task("SHOP-9"), relation="CONTAINS") == ["task:SHOP-9"]
 

@@ -22,6 +22,7 @@ _DOCUMENT = re.compile(
     r"|breakdown|matrix|checklist|design|architecture|specs?|specifications?)$",
     re.IGNORECASE,
 )
+_REPORT_TITLE = re.compile(r"\s[-–—]\s(?:overview|summary|report|results)$", re.IGNORECASE)
 
 
 def read(source: Source) -> list[Entity] | None:
@@ -48,7 +49,7 @@ def read(source: Source) -> list[Entity] | None:
         return own if number(written) != id_key(written) or written[:1].isdigit() else (*own, *loose_names(written))
 
     own_name, fallback_name, *_ = naming(written_id.value)
-    if named and not source.values("id") and _is_about_a_task(source.note.name[named.end(1) :]):
+    if named and not source.values("id") and _is_about_a_task(source, source.note.name[named.end(1) :]):
         part = Entity(id=f"note:{source.path}", type="note", home=source.path, path=source.path, supplement=True)
         return [replace(part, names=(fallback_name,))]
     archived, retired = source.is_archived(at + 1), source.folders[at + 1] == "archive"
@@ -72,11 +73,12 @@ def read(source: Source) -> list[Entity] | None:
     ]
 
 
-def _is_about_a_task(after_id: str) -> bool:
+def _is_about_a_task(source: Source, after_id: str) -> bool:
     """Whether a note that only its file name gives an id is the task's report or design, as `task-7-SUMMARY` is."""
     if after_id.startswith(" - ") or begins_with_change(after_id.replace("-", " ")):
         return False
-    return (after_id.isupper() and len(after_id) > 6) or bool(_DOCUMENT.search(after_id))
+    is_report = _DOCUMENT.search(after_id) or _REPORT_TITLE.search(source.title())
+    return (after_id.isupper() and len(after_id) > 6) or bool(is_report)
 
 
 def _root(source: Source) -> int | None:
