@@ -1,5 +1,6 @@
 """The `crosswire` command."""
 
+import gc
 import importlib
 import io
 import logging
@@ -11,6 +12,8 @@ from crosswire import __version__
 from crosswire.cli.output import plain, warn
 from crosswire.errors import CrosswireError
 
+# Nearly all that we allocate lives on or is freed by its count, so the default of 700 mostly wastes time.
+ALLOCATIONS_PER_COLLECTION = 50_000
 ERROR_STATUS = 2
 INTERRUPTED_STATUS = 130
 
@@ -48,6 +51,7 @@ class PlainFormatter(logging.Formatter):
 
 
 def main() -> None:
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

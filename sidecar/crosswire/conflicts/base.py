@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from crosswire.graph.standing import has_standing
+from crosswire.graph.standing import status_of
 from crosswire.graph.view import GraphView
 from crosswire.protocol.base import Kind
 from crosswire.protocol.findings import Subject
@@ -30,9 +30,9 @@ def finding_id(kind: Kind, *about: str) -> str:
 
 def subject(graph: GraphView, entity_id: str, path: str | None = None, line: int | None = None) -> Subject:
     """An entity, at the given place or else its own."""
-    entity, standing = graph.entity(entity_id), graph.standing(entity_id)
-    status = standing.status if has_standing(entity) else None
-    return Subject(entity_id, path or entity.path, line or entity.line, entity.title, status, standing.plan)
+    entity = graph.entity(entity_id)
+    status, plan = status_of(graph, entity), graph.standing(entity_id).plan
+    return Subject(entity_id, path or entity.path, line or entity.line, entity.title, status, plan)
 
 
 def topics_beside(graph: GraphView, kind: Kind, topics: Iterable[str]) -> set[str]:

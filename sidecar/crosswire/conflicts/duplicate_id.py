@@ -14,13 +14,13 @@ from crosswire.store.findings import Filed
 
 
 def review(graph: GraphView, change: Change) -> Review:
-    edges = [*change.edges_of("DEPENDS_ON"), *(edge for each in change.touched for edge in graph.needs(each))]
+    edges = [*change.edges_of("DEPENDS_ON"), *(edge for each in change.work for edge in graph.needs(each))]
     involved = change.touched | {edge.target for edge in edges if edge.confidence < 1}
     versions = [*map(graph.find, involved), *change.before.values()]
     identities = {entity.identity.value for entity in versions if entity and entity.identity}
     findings = []
-    for identity in identities:
-        answering = (graph.entity(each.entity) for each in graph.tables.entities.holders(identity))
+    for identity, rows in graph.tables.entities.holders_of_names(identities).items():
+        answering = (graph.entity(each.entity) for each in rows)
         holders = [entity for entity in answering if entity.identity and entity.identity.value == identity]
         if len(holders) > 1:
             findings.append(Filed(_finding(graph, identity, holders), [identity]))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from crosswire.conflicts.base import Review, digest, finding_id, subject, topics_beside
 from crosswire.conflicts.phrases import called, listed, names, sentence
 from crosswire.graph.change import Change
-from crosswire.graph.claims import claims_covering, claims_within
+from crosswire.graph.claims import claims_covering, claims_within, preload_claims_covering
 from crosswire.graph.order import Ordering, successors
-from crosswire.graph.view import GraphView, closure
+from crosswire.graph.view import GraphView, closure, type_of
 from crosswire.protocol.base import Severity
 from crosswire.protocol.findings import Finding
 from crosswire.store.findings import Filed
@@ -48,9 +48,12 @@ def _affected_spots(graph: GraphView, change: Change) -> set[str]:
     rewired = {edge.source for edge in change.edges_of("DEPENDS_ON")} | change.reordered
     # A task that left a plan is no longer waited for by the plan's dependers.
     rewired.update(edge.source for edge in change.edges_of("CONTAINS"))
+    rewired = {each for each in rewired if type_of(each) in ("task", "plan")}
     reordered = closure(closure(rewired, graph.children), lambda each: successors(graph, each))
-    claims = change.claims.union(*map(graph.claims_of, change.touched | reordered))
-    spots = {claim.spot for claim in claims}
+    affected = reordered.union(change.work)
+    graph.claims_of.preload(affected)
+    spots = {claim.spot for claim in change.claims.union(*map(graph.claims_of, affected))}
+    preload_claims_covering(graph, spots)
     return spots | {inner.spot for spot in spots for inner in claims_within(graph, spot)}
 
 
@@ -60,7 +63,11 @@ def _contests(graph: GraphView, spots: set[str]) -> dict[str, Contest]:
         broadest_first = sorted(claims_covering(graph, spot), key=lambda claim: (claim.spot == spot, claim))
         if len(by_entity := {claim.entity: claim for claim in broadest_first}) > 1:
             claimants[spot] = by_entity
-    ordering = Ordering(graph, {entity: None for by_entity in claimants.values() for entity in by_entity})
+    contenders = {entity: None for by_entity in claimants.values() for entity in by_entity}
+    graph.preload_work(contenders)
+    graph.containers.preload(contenders)
+    graph.find.preload(contenders)
+    ordering = Ordering(graph, contenders)
     contests = {}
     for spot, by_entity in claimants.items():
         everyone = ordering.mask(by_entity)

@@ -26,8 +26,8 @@ def review(graph: GraphView, change: Change) -> Review:
         return {key_of(each.name): each.entity for each in table.names_in(scope) if scope_of(each.name) == scope}
 
     findings = []
-    for depender in dependers:
-        first_mentions = {orphan.name: orphan for orphan in reversed(table.orphans_of(depender))}
+    for depender, orphans in table.orphans_of(dependers).items():
+        first_mentions = {orphan.name: orphan for orphan in reversed(orphans)}
         findings += [Filed(_finding(graph, orphan, keys_in), [depender]) for orphan in first_mentions.values()]
     return Review("orphan_dependency", dependers, findings)
 

@@ -10,8 +10,8 @@ from crosswire.store.findings import Filed
 
 
 def review(graph: GraphView, change: Change) -> Review:
-    stale = {each: since for each in change.touched if (since := graph.standing(each).stale_since) is not None}
-    return Review("stale_wip", change.touched, [Filed(stale_finding(graph, *each), each[:1]) for each in stale.items()])
+    stale = {each: since for each in change.work if (since := graph.standing(each).stale_since) is not None}
+    return Review("stale_wip", change.work, [Filed(stale_finding(graph, *each), each[:1]) for each in stale.items()])
 
 
 def stale_finding(graph: GraphView, entity_id: str, updated: float) -> Finding:

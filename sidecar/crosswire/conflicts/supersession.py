@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from crosswire.conflicts.base import Review, finding_id, subject
 from crosswire.conflicts.phrases import called, names, sentence
 from crosswire.graph.change import Change
-from crosswire.graph.view import GraphView
+from crosswire.graph.standing import status_of
+from crosswire.graph.view import GraphView, type_of
 from crosswire.protocol.base import Edge
 from crosswire.protocol.findings import Finding
 from crosswire.store.findings import Filed
@@ -13,16 +14,22 @@ from crosswire.store.findings import Filed
 
 def review(graph: GraphView, change: Change) -> Review:
     edges = [*change.edges_of("SUPERSEDES"), *change.edges_of("DEPENDS_ON")]
-    for each in change.touched:
-        edges += [*graph.tables.graph.outgoing(each, "SUPERSEDES"), *graph.needs(each)]
+    edges_by_end = graph.tables.graph.edges_by_end
+    edges += [edge for stated in edges_by_end("source", "SUPERSEDES", change.touched).values() for edge in stated]
+    edges += [edge for each in change.work for edge in graph.needs(each)]
     suspects = change.touched | {edge.target for edge in edges}
-    findings = [Filed(finding, [each]) for each in suspects for finding in _findings(graph, each)]
+    replaced = edges_by_end("target", "SUPERSEDES", suspects)
+    findings = [
+        Filed(finding, [each])
+        for each in suspects
+        if each in replaced or type_of(each) == "decision"
+        for finding in _findings(graph, each, [edge for edge in replaced.get(each, ()) if edge.confidence == 1])
+    ]
     return Review("supersession", suspects, findings)
 
 
-def _findings(graph: GraphView, old: str) -> Iterator[Finding]:
-    stated = [edge for edge in graph.tables.graph.incoming(old, "SUPERSEDES") if edge.confidence == 1]
-    entity = graph.find(old) if stated or old.startswith("decision:") else None
+def _findings(graph: GraphView, old: str, stated: list[Edge]) -> Iterator[Finding]:
+    entity = graph.find(old)
     if entity is None:
         return
     own_notes = (entity.path, *entity.notes)
@@ -60,7 +67,7 @@ def _findings(graph: GraphView, old: str) -> Iterator[Finding]:
 
 def _is_in_force(graph: GraphView, successor: str) -> bool:
     """A decision that is only proposed replaces nothing yet."""
-    entity, status = graph.entity(successor), graph.standing(successor).status
+    entity, status = graph.entity(successor), status_of(graph, graph.entity(successor))
     return status == "done" or (status != "dropped" and (entity.type != "decision" or entity.state is None))
 
 

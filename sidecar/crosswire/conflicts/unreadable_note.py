@@ -9,8 +9,8 @@ from crosswire.store.findings import Filed
 
 
 def review(graph: GraphView, change: Change) -> Review:
-    problems = {path: graph.tables.files.problems(path) for path in change.paths}
-    findings = [Filed(_finding(path, found), [path]) for path, found in problems.items() if found]
+    problems = graph.tables.files.problems(change.paths)
+    findings = [Filed(_finding(path, found), [path]) for path, found in problems.items()]
     return Review("unreadable_note", change.paths, findings)
 
 

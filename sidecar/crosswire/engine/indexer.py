@@ -137,7 +137,7 @@ class Indexer:
         changed = [reading for reading in readings if reading.content is not None]
         same = [reading.row for reading in readings if reading.content is None]
         paths = [reading.row.path for reading in changed]
-        wanted = {each for path in (*paths, *gone) for each in entities.wanted_in(path, FINDINGS_TIER)}
+        wanted = entities.wanted_in((*paths, *gone), FINDINGS_TIER)
         wanted.update(part.wanted for reading in changed for part in reading.parts)
         # A file's time is part of where its work stands.
         retimed = self._ids_in(files.restamp(same))
@@ -165,6 +165,7 @@ class Indexer:
 
             graph = GraphView(self._tables, self.settings)
             settle(graph, change, wanted, reassess, time.time() if now is None else now)
+            graph.preload_work(change.touched)
             for rule in RULES:
                 self._board.file(rule(graph, change))
             announce(self._store, ENTITIES, change.touched)
@@ -175,7 +176,7 @@ class Indexer:
         entities = self._tables.entities
         parts = [part for found in parts_by_path.values() for part in found]
         with self._store.transaction():
-            wanted = {each for path in parts_by_path for each in entities.wanted_in(path, tier)}
+            wanted = entities.wanted_in(parts_by_path, tier)
             entities.replace_parts(tier, parts_by_path, parts)
             change = self.review(wanted | {part.wanted for part in parts})
         self._on_change(change)

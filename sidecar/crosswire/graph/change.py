@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from crosswire.formats.facts import Entity
+from crosswire.graph.view import WORK_TYPES, type_of
 from crosswire.protocol.base import Edge, Relation
 from crosswire.store.work import Claim
 
@@ -24,6 +25,11 @@ class Change:
     claims: set[Claim] = field(default_factory=set)
     # Entities with values of their own whose inherited values may have changed.
     heirs: set[str] = field(default_factory=set)
+
+    @property
+    def work(self) -> list[str]:
+        """The plans, tasks and features among those touched."""
+        return [each for each in self.touched if type_of(each) in WORK_TYPES]
 
     def edges_of(self, relation: Relation) -> list[Edge]:
         return [edge for edge in self.edges if edge.type == relation]

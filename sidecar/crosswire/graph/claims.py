@@ -1,7 +1,7 @@
 """Which unfinished work claims a file. A claim on a folder or glob covers what lies in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from crosswire.formats.facts import Entity
 from crosswire.graph.view import GraphView
@@ -24,6 +24,10 @@ def claims_made_by(entity: Entity, settings: Settings) -> list[Claim]:
         if spot not in claims and not matcher(*settings.ignore.files)(spot):
             claims[spot] = Claim(spot, base_of(spot), entity.id, use.file, use.path, use.line, use.declared)
     return list(claims.values())
+
+
+def preload_claims_covering(graph: GraphView, spots: Iterable[str]) -> None:
+    graph.claims_based_at.preload(base for spot in spots for base in _bases(base_of(spot)))
 
 
 def claims_covering(graph: GraphView, spot: str) -> list[Claim]:

@@ -1,10 +1,12 @@
 """Inherited context: from the workspace down to a task, the nearer value wins."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from crosswire.formats.facts import Entity, Stated
 from crosswire.graph.change import Change
+from crosswire.graph.memo import Memo
 from crosswire.graph.view import GraphView, closure
 from crosswire.protocol.base import Edge
 
@@ -62,13 +64,14 @@ def heirs_of_change(graph: GraphView, change: Change) -> set[str]:
     def has_values(entity: Entity | None) -> bool:
         return bool(entity and (entity.defaults or entity.overrides))
 
-    def heirs(entity_id: str) -> list[str]:
-        return [edge.source for edge in graph.tables.graph.incoming(entity_id, "INHERITS_FROM")]
-
+    heirs: Memo[list[Edge]] = Memo(partial(graph.tables.graph.edges_by_end, "target", "INHERITS_FROM"), [])
     sources = {each for each in change.touched if has_values(graph.find(each)) or has_values(change.before.get(each))}
     # A new entity's heirs have new edges of their own, but their heirs in turn may not.
-    moved = {edge.source for edge in change.edges_of("INHERITS_FROM")}
-    return sources | {each for each in closure(sources | moved, heirs) if has_values(graph.find(each))}
+    start = sources | {edge.source for edge in change.edges_of("INHERITS_FROM")}
+    heirs.preload(start)
+    reached = closure(start, lambda each: [edge.source for edge in heirs(each)])
+    graph.find.preload(reached)
+    return sources | {each for each in reached if has_values(graph.find(each))}
 
 
 def _agree(one: Stated, other: Stated) -> bool:

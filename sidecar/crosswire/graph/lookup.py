@@ -52,7 +52,7 @@ def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
         kind = TYPE_ALIASES.get(typed[1].lower(), typed[1].lower())
         yield existing(f"{kind}:{typed[2]}")
         yield [each for each in holders(f"id/{id_key(typed[2])}") if type_of(each) == kind]
-        yield list(entities.holders_of_id(f"{kind}:{typed[2]}"))
+        yield [each.id for group in entities.holders_of_ids([f"{kind}:{typed[2]}"]).values() for each in group]
     yield existing(*(f"{kind}:{text}" for kind in NUMBERED_TYPES))
     path = text.replace("\\", "/").removeprefix("./").removeprefix("[[").removesuffix("]]").rstrip("/")
     yield holders(stand_in_name(path)) or holders(stand_in_name(f"{path}.md"))

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from crosswire.formats.facts import Entity, Ref
+from crosswire.graph.memo import Memo
 from crosswire.graph.names import CONTEXT_SCOPE, note_name, stand_in_name
 from crosswire.graph.view import label
 from crosswire.notes.links import name_key, resolve_link
@@ -32,17 +33,21 @@ def preferred(holders: list[Name]) -> list[str]:
 
 class Resolver:
     def __init__(self, entities: EntityTables) -> None:
-        self._holders = cache(lambda name: preferred(entities.holders(name)))
+        self._holders: Memo[list[Name]] = Memo(entities.holders_of_names, [])
         self._contexts = cache(lambda: {each.name: each.entity for each in entities.names_in(CONTEXT_SCOPE)})
 
-    def resolve(self, entity: Entity) -> Resolution:
+    def resolve_all(self, entities: list[Entity]) -> dict[str, Resolution]:
+        refs = (ref for entity in entities for ref in entity.refs)
+        self._holders.preload(map(_first_name, refs))
+        return {entity.id: self._resolve(entity) for entity in entities}
+
+    def _resolve(self, entity: Entity) -> Resolution:
         found = Resolution()
         edges = list(_direct_edges(entity))
         for ref in entity.refs:
             targets = self._targets(ref, found.lookups)
             if not targets and ref.relation == "DEPENDS_ON" and not ref.optional:
-                name = ref.names[0] if ref.names else note_name(name_key(ref.link))
-                found.orphans.append(Orphan(name, entity.id, ref.text, ref.path, ref.line))
+                found.orphans.append(Orphan(_first_name(ref), entity.id, ref.text, ref.path, ref.line))
             for other in targets:
                 if other != entity.id or ref.relation == "DEPENDS_ON":
                     source, target = (other, entity.id) if ref.inverse else (entity.id, other)
@@ -57,7 +62,7 @@ class Resolver:
     def _targets(self, ref: Ref, lookups: set[str]) -> list[str]:
         def look_up(name: str) -> list[str]:
             lookups.add(name)
-            return self._holders(name)
+            return preferred(self._holders(name))
 
         for name in ref.names:
             if holders := look_up(name):
@@ -79,6 +84,10 @@ class Resolver:
         chain = [self._contexts()[name] for name in names if name in self._contexts()]
         above = chain[chain.index(entity.id) + 1 :] if entity.id in chain else chain
         return above[0] if above else None
+
+
+def _first_name(ref: Ref) -> str:
+    return ref.names[0] if ref.names else note_name(name_key(ref.link))
 
 
 def parent_among(entity_id: str, edges: list[Edge]) -> str | None:

@@ -30,10 +30,17 @@ class Ranked(NamedTuple):
     contended: bool = False
 
 
-def is_ready(graph: GraphView, task: str) -> bool:
+def ready_among(graph: GraphView, tasks: list[str]) -> list[str]:
     """A dependency that names nothing may be a slip for unfinished work, so it holds the task back too."""
-    has_open_subtasks = any(type_of(child) == "task" and graph.is_live_work(child) for child in graph.children(task))
-    return not (prerequisites(graph, task) or has_open_subtasks or graph.tables.entities.orphans_of(task))
+    graph.preload_work(tasks)
+    orphaned = graph.tables.entities.orphans_of(tasks)
+
+    def has_open_subtasks(task: str) -> bool:
+        return any(type_of(child) == "task" and graph.is_live_work(child) for child in graph.children(task))
+
+    ready = [task for task in tasks if not (task in orphaned or prerequisites(graph, task) or has_open_subtasks(task))]
+    graph.find.preload(ready)
+    return ready
 
 
 def ranked(graph: GraphView, ready: Iterable[str]) -> Iterator[Ranked]:

@@ -1,6 +1,6 @@
 """Bringing the graph in line with changed parts, doing work in proportion to the change and not to the vault."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from crosswire.formats.facts import Entity
 from crosswire.graph.change import Change
@@ -9,14 +9,14 @@ from crosswire.graph.context import heirs_of_change, override_edges
 from crosswire.graph.merge import merge_parts
 from crosswire.graph.names import names_of, scope_of
 from crosswire.graph.resolve import Resolver
-from crosswire.graph.standing import assess, has_standing
+from crosswire.graph.standing import assess, has_standing, status_of
 from crosswire.graph.view import NO_STANDING, GraphView, type_of
 from crosswire.protocol.base import Node
 from crosswire.store.entities import Name
 from crosswire.store.work import Claim
 
 
-def settle(graph: GraphView, change: Change, wanted_ids: Iterable[str], reassess: Iterable[str], now: float) -> None:
+def settle(graph: GraphView, change: Change, wanted_ids: Collection[str], reassess: Iterable[str], now: float) -> None:
     """Merge the parts of `wanted_ids` anew, and look again at where those and `reassess` stand. `graph` must be new."""
     merged = _merge(graph, wanted_ids, change)
     _rename(graph, change)
@@ -28,13 +28,14 @@ def settle(graph: GraphView, change: Change, wanted_ids: Iterable[str], reassess
     _override(graph, change)
 
 
-def _merge(graph: GraphView, wanted_ids: Iterable[str], change: Change) -> list[str]:
+def _merge(graph: GraphView, wanted_ids: Collection[str], change: Change) -> list[str]:
     table = graph.tables.entities
     merged: dict[str, Entity] = {}
     changed: list[tuple[str, Entity]] = []
+    holders, parts = table.holders_of_ids(wanted_ids), table.parts(wanted_ids)
     for wanted in sorted(wanted_ids):
-        old = table.holders_of_id(wanted)
-        for entity in merge_parts(wanted, table.parts(wanted)):
+        old = {entity.id: entity for entity in holders.get(wanted, ())}
+        for entity in merge_parts(wanted, parts.get(wanted, [])):
             merged[entity.id] = entity
             if (before := old.pop(entity.id, None)) != entity:
                 change.before[entity.id] = before
@@ -42,8 +43,8 @@ def _merge(graph: GraphView, wanted_ids: Iterable[str], change: Change) -> list[
         change.before.update(old)
     gone = change.before.keys() - merged.keys()
     table.replace_entities(gone, changed)
-    graph.entities.update(merged)
-    graph.entities.update(dict.fromkeys(gone))
+    graph.find.update(merged)
+    graph.find.update(dict.fromkeys(gone))
     change.touched.update(change.before)
     return list(merged)
 
@@ -62,13 +63,13 @@ def _rename(graph: GraphView, change: Change) -> None:
 def _resolve(graph: GraphView, change: Change) -> None:
     tables = graph.tables
     watched = change.names | set(map(scope_of, change.names))
-    owners = sorted({*change.before, *(seeker for name in watched for seeker in tables.entities.seekers(name))})
-    resolver = Resolver(tables.entities)
-    resolved = {owner: resolver.resolve(entity) for owner in owners if (entity := graph.find(owner))}
+    owners = sorted(change.before.keys() | tables.entities.seekers(watched))
+    graph.find.preload(owners)
+    resolved = Resolver(tables.entities).resolve_all([entity for owner in owners if (entity := graph.find(owner))])
+    old_edges = tables.graph.edges_by_owner(owners)
     rewired = []
     for owner in owners:
-        is_new = owner in change.before and change.before[owner] is None
-        old = set() if is_new else set(tables.graph.owned_edges(owner))
+        old = set(old_edges.get(owner, ()))
         if difference := old.symmetric_difference(resolved[owner].edges if owner in resolved else ()):
             change.edges |= difference
             rewired.append(owner)
@@ -83,18 +84,24 @@ def _resolve(graph: GraphView, change: Change) -> None:
 
 def _assess(graph: GraphView, ids: set[str], now: float, change: Change) -> None:
     ids = ids | change.touched
-    ids.update(child for each in change.before if type_of(each) == "plan" for child in graph.children(each))
+    plans = [each for each in change.before if type_of(each) == "plan"]
+    graph.children.preload(plans)
+    ids.update(child for plan in plans for child in graph.children(plan))
     ids.update(end for edge in change.edges_of("CONTAINS") for end in (edge.source, edge.target))
     rows, gone = [], []
-    for entity_id in sorted(each for each in ids if type_of(each) != "note"):
+    ids = {each for each in ids if type_of(each) != "note"}
+    for memo in (graph.find, graph.standing, graph.containers):
+        memo.preload(ids)
+    activity = graph.tables.work.activity(ids)
+    for entity_id in sorted(ids):
         old = graph.standing(entity_id)
         if (entity := graph.find(entity_id)) and has_standing(entity):
-            new, timing = assess(graph, entity, now)
+            new, timing = assess(graph, entity, activity.get(entity_id, ""), now)
             rows.append((entity_id, new, timing))
         else:
             new = NO_STANDING
             gone.append(entity_id)
-        graph.standings[entity_id] = new
+        graph.standing[entity_id] = new
         if new != old:
             change.touched.add(entity_id)
         if (new.finished, new.parent, new.unit) != (old.finished, old.parent, old.unit):
@@ -104,7 +111,7 @@ def _assess(graph: GraphView, ids: set[str], now: float, change: Change) -> None
 
 def _write_nodes(graph: GraphView, change: Change) -> None:
     def node(entity: Entity) -> Node:
-        status = graph.standing(entity.id).status if has_standing(entity) else None
+        status = status_of(graph, entity)
         word = entity.state.word if entity.state else ""
         return Node(entity.id, entity.type, entity.path, entity.line, entity.title, status, word)
 
@@ -115,11 +122,13 @@ def _write_nodes(graph: GraphView, change: Change) -> None:
 def _claim(graph: GraphView, ids: set[str], change: Change) -> None:
     work = graph.tables.work
     changed: dict[str, list[Claim]] = {}
-    for entity_id in sorted(each for each in ids if type_of(each) in ("task", "plan")):
+    units = sorted(each for each in ids if type_of(each) in ("task", "plan"))
+    old_claims = work.claims_by_entity(units)
+    for entity_id in units:
         standing = graph.standing(entity_id)
         live = standing.unit and not standing.finished
         claims = claims_made_by(graph.entity(entity_id), graph.settings) if live else []
-        if difference := set(work.claims_of(entity_id)).symmetric_difference(claims):
+        if difference := set(old_claims.get(entity_id, ())).symmetric_difference(claims):
             change.claims |= difference
             changed[entity_id] = claims
     work.replace_claims(changed, (claim for claims in changed.values() for claim in claims))

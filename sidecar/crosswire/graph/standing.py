@@ -12,7 +12,11 @@ LATEST_TIME = datetime(3000, 1, 1).timestamp()
 
 
 def has_standing(entity: Entity) -> bool:
-    return entity.type in WORK_TYPES or entity.state is not None
+    return entity.type in WORK_TYPES or (entity.state is not None and entity.type != "note")
+
+
+def status_of(graph: GraphView, entity: Entity) -> Status | None:
+    return graph.standing(entity.id).status if has_standing(entity) else entity.state.status if entity.state else None
 
 
 def start_of(day: date) -> float:
@@ -35,9 +39,9 @@ def written_status(entity: Entity) -> Status:
     return status
 
 
-def assess(graph: GraphView, entity: Entity, now: float) -> tuple[Standing, Timing]:
+def assess(graph: GraphView, entity: Entity, activity: str, now: float) -> tuple[Standing, Timing]:
     status = written_status(entity)
-    parent = parent_among(entity.id, graph.tables.graph.incoming(entity.id, "CONTAINS"))
+    parent = parent_among(entity.id, graph.containers(entity.id))
     plan = entity.id if entity.type == "plan" else parent if parent and type_of(parent) == "plan" else None
     if plan and status in ("open", "blocked") and (of_plan := written_status(graph.entity(plan))) in FINISHED:
         status = of_plan
@@ -54,7 +58,7 @@ def assess(graph: GraphView, entity: Entity, now: float) -> tuple[Standing, Timi
         elif now >= due:
             stale_since = start_of(day_of(updated))
 
-    via = ", ".join(graph.tables.work.activity(entity.id)) if unit and status not in FINISHED else ""
+    via = activity if unit and status not in FINISHED else ""
     if via:
         status, stale_since = "in_progress", None
     return Standing(status, unit, parent, plan, stale_since, via), timing

@@ -1,13 +1,14 @@
 """The graph of work, as rules and operations read it."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import partial
 
 from crosswire.formats.facts import Entity
+from crosswire.graph.memo import Memo
 from crosswire.protocol.base import Edge, Node
 from crosswire.settings import Settings
 from crosswire.store.tables import Tables
-from crosswire.store.work import Standing
+from crosswire.store.work import Claim, Standing
 
 WORK_TYPES = frozenset({"plan", "task", "feature"})
 NO_STANDING = Standing("open", unit=False, parent=None, plan=None, stale_since=None, via="")
@@ -39,36 +40,38 @@ class GraphView:
     def __init__(self, tables: Tables, settings: Settings) -> None:
         self.tables = tables
         self.settings = settings
-        self.entities: dict[str, Entity | None] = {}
-        self.standings: dict[str, Standing] = {}
-        graph = tables.graph
-        self.needs: Callable[[str], list[Edge]] = cache(lambda each: graph.outgoing(each, "DEPENDS_ON"))
-        self.needed_by: Callable[[str], list[Edge]] = cache(lambda each: graph.incoming(each, "DEPENDS_ON"))
-        self.claims_of = cache(tables.work.claims_of)
-        self.claims_based_at = cache(tables.work.claims_based_at)
-        self.children: Callable[[str], list[str]] = cache(
-            lambda each: (
-                [edge.target for edge in graph.outgoing(each, "CONTAINS") if type_of(edge.target) in WORK_TYPES]
-                if type_of(each) in WORK_TYPES
-                else []
-            )
-        )
+        edges = tables.graph.edges_by_end
+        self.find: Memo[Entity | None] = Memo(tables.entities.entities, None)
+        self.standing = Memo(tables.work.standings, NO_STANDING)
+        self.needs: Memo[list[Edge]] = Memo(partial(edges, "source", "DEPENDS_ON"), [])
+        self.needed_by: Memo[list[Edge]] = Memo(partial(edges, "target", "DEPENDS_ON"), [])
+        self.containers: Memo[list[Edge]] = Memo(partial(edges, "target", "CONTAINS"), [])
+        self.children: Memo[list[str]] = Memo(self._children, [])
+        self.claims_of: Memo[list[Claim]] = Memo(tables.work.claims_by_entity, [])
+        self.claims_based_at: Memo[list[Claim]] = Memo(tables.work.claims_by_base, [])
 
-    def find(self, entity_id: str) -> Entity | None:
-        if entity_id not in self.entities:
-            self.entities[entity_id] = self.tables.entities.entity(entity_id)
-        return self.entities[entity_id]
+    def _children(self, ids: set[str]) -> dict[str, list[str]]:
+        held = self.tables.graph.edges_by_end(
+            "source", "CONTAINS", (each for each in ids if type_of(each) in WORK_TYPES)
+        )
+        return {
+            each: [edge.target for edge in edges if type_of(edge.target) in WORK_TYPES] for each, edges in held.items()
+        }
+
+    def preload_work(self, ids: Iterable[str]) -> None:
+        """Read in a few queries what questions about the order of this work will need."""
+        work = {each for each in ids if type_of(each) in WORK_TYPES}
+        self.standing.preload(work)
+        work |= {plan for each in work if (plan := self.standing(each).plan)}
+        for memo in (self.standing, self.needs, self.needed_by, self.children, self.claims_of):
+            memo.preload(work)
+        self.standing.preload(edge.target for each in work for edge in self.needs(each))
 
     def entity(self, entity_id: str) -> Entity:
         entity = self.find(entity_id)
         if entity is None:
             raise KeyError(entity_id)
         return entity
-
-    def standing(self, entity_id: str) -> Standing:
-        if entity_id not in self.standings:
-            self.standings[entity_id] = self.tables.work.standing(entity_id) or NO_STANDING
-        return self.standings[entity_id]
 
     def node(self, entity_id: str) -> Node:
         return self.tables.graph.endpoint(entity_id)
@@ -87,8 +90,7 @@ class GraphView:
         """The entity and all work that may hold it. Unlike `lineage`, this keeps a parent that is in doubt."""
 
         def parents(child: str) -> list[str]:
-            edges = self.tables.graph.incoming(child, "CONTAINS")
-            return [edge.source for edge in edges if type_of(edge.source) in WORK_TYPES]
+            return [edge.source for edge in self.containers(child) if type_of(edge.source) in WORK_TYPES]
 
         return closure([entity_id], parents)
 

@@ -2,13 +2,17 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 # Raise this when a table changes, or when the same files would now be read differently.
 INDEX_VERSION = 1
+KEYS_PER_QUERY = 256
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +25,13 @@ def is_damage(error: BaseException) -> bool:
 def under(prefix: str) -> tuple[str, str]:
     """Bounds for `column >= ? AND column < ?` that select the texts starting with `prefix`, by index."""
     return prefix, prefix + "\U0010ffff"
+
+
+def grouped(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
+    groups: dict[str, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 class Store:
@@ -71,6 +82,13 @@ class Store:
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         return self.connection.execute(sql, parameters).fetchall()
+
+    def rows_among(self, sql: str, keys: Iterable[str], *parameters: object) -> list[Any]:
+        """For a statement whose last parameter is `IN (?)`. One query a key would cost several times as much."""
+        remaining, found = iter(keys), []
+        while batch := list(islice(remaining, KEYS_PER_QUERY)):
+            found += self.rows(sql.replace("IN (?)", f"IN ({','.join('?' * len(batch))})"), *parameters, *batch)
+        return found
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.connection.execute(sql, parameters)]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from crosswire.formats.facts import Entity
-from crosswire.store.database import Store, under
+from crosswire.store.database import Store, grouped, under
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -58,8 +59,11 @@ class EntityTables:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def wanted_in(self, path: str, tier: str) -> list[str]:
-        return self._store.column("SELECT wanted FROM parts WHERE path = ? AND tier = ?", path, tier)
+    def wanted_in(self, paths: Iterable[str], tier: str) -> set[str]:
+        return {
+            row[0]
+            for row in self._store.rows_among("SELECT wanted FROM parts WHERE tier = ? AND path IN (?)", paths, tier)
+        }
 
     def work_in(self, path: str) -> list[str]:
         """The entities with a part in this file, other than the note itself."""
@@ -71,19 +75,28 @@ class EntityTables:
         self._store.run_many("INSERT INTO parts VALUES (?, ?, ?, ?)", parts)
 
     def remove_parts(self, paths: Iterable[str]) -> None:
-        self._store.run_each("DELETE FROM parts WHERE path = ?", paths)
+        self._store.rows_among("DELETE FROM parts WHERE path IN (?)", paths)
 
-    def parts(self, wanted: str) -> list[Entity]:
-        rows = self._store.rows("SELECT path, tier, rowid, data FROM parts WHERE wanted = ?", wanted)
-        return [decode_entity(row[-1]) for row in sorted(rows)]
+    def parts(self, wanted: Iterable[str]) -> dict[str, list[Entity]]:
+        return self._decoded(
+            "SELECT wanted, data FROM parts WHERE wanted IN (?) ORDER BY wanted, path, tier, rowid", wanted
+        )
 
-    def holders_of_id(self, wanted: str) -> dict[str, Entity]:
-        rows = self._store.rows("SELECT id, data FROM entities WHERE wanted = ?", wanted)
-        return {entity_id: decode_entity(data) for entity_id, data in rows}
+    def holders_of_ids(self, wanted: Iterable[str]) -> dict[str, list[Entity]]:
+        return self._decoded("SELECT wanted, data FROM entities WHERE wanted IN (?)", wanted)
+
+    def _decoded(self, sql: str, wanted: Iterable[str]) -> dict[str, list[Entity]]:
+        groups = grouped(self._store.rows_among(sql, wanted), itemgetter(0))
+        return {key: [decode_entity(data) for _, data in rows] for key, rows in groups.items()}
+
+    def entities(self, ids: Iterable[str]) -> dict[str, Entity]:
+        return {
+            each: decode_entity(data)
+            for each, data in self._store.rows_among("SELECT id, data FROM entities WHERE id IN (?)", ids)
+        }
 
     def entity(self, entity_id: str) -> Entity | None:
-        data = self._store.value("SELECT data FROM entities WHERE id = ?", entity_id)
-        return None if data is None else decode_entity(data)
+        return self.entities([entity_id]).get(entity_id)
 
     def wanted_by(self, entity_id: str) -> str | None:
         wanted: str | None = self._store.value("SELECT wanted FROM entities WHERE id = ?", entity_id)
@@ -94,12 +107,16 @@ class EntityTables:
 
     def replace_entities(self, gone: Iterable[str], entities: Iterable[tuple[str, Entity]]) -> None:
         """Each entity is given with the id that it wanted."""
-        self._store.run_each("DELETE FROM entities WHERE id = ?", gone)
+        self._store.rows_among("DELETE FROM entities WHERE id IN (?)", gone)
         rows = ((entity.id, wanted, encode_entity(entity)) for wanted, entity in entities)
         self._store.run_many("INSERT OR REPLACE INTO entities VALUES (?, ?, ?)", rows)
 
+    def holders_of_names(self, names: Iterable[str]) -> dict[str, list[Name]]:
+        rows = self._store.rows_among("SELECT * FROM names WHERE name IN (?) ORDER BY name, entity", names)
+        return grouped(map(Name._make, rows), attrgetter("name"))
+
     def holders(self, name: str) -> list[Name]:
-        return [Name(*row) for row in self._store.rows("SELECT * FROM names WHERE name = ? ORDER BY entity", name)]
+        return self.holders_of_names([name]).get(name, [])
 
     def names_in(self, scope: str) -> list[Name]:
         sql = "SELECT * FROM names WHERE name >= ? AND name < ? ORDER BY name, entity"
@@ -109,21 +126,21 @@ class EntityTables:
         self._store.run_many("DELETE FROM names WHERE name = ? AND entity = ?", (row[:2] for row in removed))
         self._store.run_many("INSERT INTO names VALUES (?, ?, ?)", added)
 
-    def seekers(self, name: str) -> list[str]:
-        """The entities whose references looked at this name."""
-        return self._store.column("SELECT entity FROM lookups WHERE name = ?", name)
+    def seekers(self, names: Iterable[str]) -> set[str]:
+        """The entities whose references looked at any of these names."""
+        return {row[0] for row in self._store.rows_among("SELECT entity FROM lookups WHERE name IN (?)", names)}
 
     def replace_lookups(
         self, ids: Collection[str], lookups: Iterable[tuple[str, str]], orphans: Iterable[Orphan]
     ) -> None:
-        self._store.run_each("DELETE FROM lookups WHERE entity = ?", ids)
+        self._store.rows_among("DELETE FROM lookups WHERE entity IN (?)", ids)
         self._store.run_many("INSERT INTO lookups VALUES (?, ?)", lookups)
-        self._store.run_each("DELETE FROM orphans WHERE entity = ?", ids)
+        self._store.rows_among("DELETE FROM orphans WHERE entity IN (?)", ids)
         self._store.run_many("INSERT INTO orphans VALUES (?, ?, ?, ?, ?)", orphans)
 
-    def orphans_of(self, entity_id: str) -> list[Orphan]:
-        sql = "SELECT * FROM orphans WHERE entity = ? ORDER BY path, line, name"
-        return [Orphan(*row) for row in self._store.rows(sql, entity_id)]
+    def orphans_of(self, ids: Iterable[str]) -> dict[str, list[Orphan]]:
+        rows = self._store.rows_among("SELECT * FROM orphans WHERE entity IN (?) ORDER BY path, line, name", ids)
+        return grouped(map(Orphan._make, rows), attrgetter("entity"))
 
     def orphans_in(self, scope: str) -> list[Orphan]:
         sql = "SELECT * FROM orphans WHERE name >= ? AND name < ?"

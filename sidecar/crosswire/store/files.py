@@ -54,9 +54,9 @@ class FileTable:
         sql = "SELECT path, content FROM texts WHERE path >= ? AND path < ?"
         return dict(self._store.rows(sql, *under(f"{folder}/")))
 
-    def problems(self, path: str) -> list[Problem]:
-        encoded = self._store.value("SELECT problems FROM files WHERE path = ?", path)
-        return msgspec.msgpack.decode(encoded, type=list[Problem]) if encoded else []
+    def problems(self, paths: Iterable[str]) -> dict[str, list[Problem]]:
+        rows = self._store.rows_among("SELECT path, problems FROM files WHERE problems NOT NULL AND path IN (?)", paths)
+        return {path: msgspec.msgpack.decode(encoded, type=list[Problem]) for path, encoded in rows}
 
     def last_change(self, path: str) -> float:
         """Its last commit if it is known to be clean in git, else its file time."""

@@ -49,10 +49,12 @@ class FindingTables:
         """Of the findings under any of the topics; for None, of the whole kind."""
         if topics is None:
             return set(self._store.column("SELECT id FROM findings WHERE kind = ?", kind))
-        if not self._store.value("SELECT 1 FROM findings WHERE kind = ? LIMIT 1", kind):
-            return set()
-        sql = "SELECT finding FROM topics WHERE kind = ? AND topic = ?"
-        return {found for topic in topics for found in self._store.column(sql, kind, topic)}
+        return {
+            row[0]
+            for row in self._store.rows_among(
+                "SELECT finding FROM topics WHERE kind = ? AND topic IN (?)", topics, kind
+            )
+        }
 
     def topics_of(self, finding_id: str) -> list[str]:
         return self._store.column("SELECT topic FROM topics WHERE finding = ?", finding_id)

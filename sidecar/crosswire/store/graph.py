@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING, cast
+from itertools import starmap
+from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING, Literal, cast
 
 from crosswire.protocol.base import Edge, EntityType, Node, Relation
-from crosswire.store.database import Store, under
+from crosswire.store.database import Store, grouped, under
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 NODE = "SELECT id, type, path, line, title, status, status_word FROM nodes"
-EDGE = "SELECT source, type, target, confidence, path, line FROM edges"
+EDGE_COLUMNS = "source, type, target, confidence, path, line"
+EDGE = f"SELECT {EDGE_COLUMNS} FROM edges"
 EDGE_ORDER = "ORDER BY type, source, target, path, line"
 
 
@@ -91,17 +94,27 @@ class GraphTables:
         rows = self._store.rows(f"{EDGE} WHERE {end} = ? {among} {EDGE_ORDER}", node_id, *relations)
         return [Edge(*row) for row in rows]
 
+    def edges_by_end(
+        self, end: Literal["source", "target"], relation: Relation, ids: Iterable[str]
+    ) -> dict[str, list[Edge]]:
+        rows = self._store.rows_among(f"{EDGE} WHERE type = ? AND {end} IN (?) {EDGE_ORDER}", ids, relation)
+        return grouped(starmap(Edge, rows), attrgetter(end))
+
+    def edges_by_owner(self, owners: Iterable[str]) -> dict[str, list[Edge]]:
+        rows = self._store.rows_among(f"SELECT owner, {EDGE_COLUMNS} FROM edges WHERE owner IN (?)", owners)
+        return {owner: [Edge(*row[1:]) for row in each] for owner, each in grouped(rows, itemgetter(0)).items()}
+
     def owned_edges(self, owner: str) -> list[Edge]:
-        return [Edge(*row) for row in self._store.rows(f"{EDGE} WHERE owner = ?", owner)]
+        return self.edges_by_owner([owner]).get(owner, [])
 
     def replace_nodes(self, owners: Collection[str], nodes: Iterable[tuple[str, Node]]) -> None:
         """Drop the nodes of `owners`, then add `nodes`, each given with its owner."""
-        self._store.run_each("DELETE FROM nodes WHERE owner = ?", owners)
+        self._store.rows_among("DELETE FROM nodes WHERE owner IN (?)", owners)
         rows = ((n.id, n.type, n.path, n.line, n.title, n.status, n.status_word, owner) for owner, n in nodes)
         self._store.run_many("INSERT OR REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def replace_edges(self, owners: Collection[str], edges: Iterable[tuple[str, Edge]]) -> None:
-        self._store.run_each("DELETE FROM edges WHERE owner = ?", owners)
+        self._store.rows_among("DELETE FROM edges WHERE owner IN (?)", owners)
         rows = ((e.source, e.type, e.target, e.confidence, e.path, e.line, owner) for owner, e in edges)
         self._store.run_many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 

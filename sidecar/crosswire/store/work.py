@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from crosswire.protocol.base import FINISHED, Status
-from crosswire.store.database import Store, under
+from crosswire.store.database import Store, grouped, under
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -71,12 +72,17 @@ class WorkTables:
         self._store = store
 
     def standing(self, entity_id: str) -> Standing | None:
-        rows = self._store.rows(f"SELECT {STANDING} FROM standings WHERE entity = ?", entity_id)
-        return Standing(*rows[0]) if rows else None
+        return self.standings([entity_id]).get(entity_id)
 
-    def standings(self) -> dict[str, Standing]:
-        rows = self._store.rows(f"SELECT entity, {STANDING} FROM standings ORDER BY entity")
-        return {row[0]: Standing(*row[1:]) for row in rows}
+    def standings(self, ids: Iterable[str] | None = None) -> dict[str, Standing]:
+        """Of those that have one; by default, of all."""
+        sql = f"SELECT entity, {STANDING} FROM standings"
+        rows = (
+            self._store.rows(f"{sql} ORDER BY entity")
+            if ids is None
+            else self._store.rows_among(f"{sql} WHERE entity IN (?)", ids)
+        )
+        return {row[0]: Standing._make(row[1:]) for row in rows}
 
     def units(self, *statuses: Status) -> list[str]:
         sql = f"SELECT entity FROM standings WHERE unit = 1 AND status IN ({', '.join('?' * len(statuses))}) ORDER BY 1"
@@ -86,7 +92,7 @@ class WorkTables:
         return dict(self._store.rows("SELECT status, count(*) FROM standings WHERE unit = 1 GROUP BY status"))
 
     def replace_standings(self, gone: Iterable[str], rows: Iterable[tuple[str, Standing, Timing]]) -> None:
-        self._store.run_each("DELETE FROM standings WHERE entity = ?", gone)
+        self._store.rows_among("DELETE FROM standings WHERE entity IN (?)", gone)
         sql = "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
         self._store.run_many(sql, ((entity, *standing, *timing) for entity, standing, timing in rows))
 
@@ -97,24 +103,28 @@ class WorkTables:
         """Of all work whose standing depends on the clock."""
         return dict(self._store.rows("SELECT entity, updated FROM standings WHERE updated NOT NULL"))
 
-    def claims_of(self, entity_id: str) -> list[Claim]:
-        return [
-            Claim(*row) for row in self._store.rows("SELECT * FROM claims WHERE entity = ? ORDER BY spot", entity_id)
-        ]
+    def claims_by_entity(self, ids: Iterable[str]) -> dict[str, list[Claim]]:
+        rows = self._store.rows_among("SELECT * FROM claims WHERE entity IN (?) ORDER BY spot", ids)
+        return grouped(map(Claim._make, rows), attrgetter("entity"))
 
-    def claims_based_at(self, base: str) -> list[Claim]:
-        return [Claim(*row) for row in self._store.rows("SELECT * FROM claims WHERE base = ?", base)]
+    def claims_of(self, entity_id: str) -> list[Claim]:
+        return self.claims_by_entity([entity_id]).get(entity_id, [])
+
+    def claims_by_base(self, bases: Iterable[str]) -> dict[str, list[Claim]]:
+        rows = self._store.rows_among("SELECT * FROM claims WHERE base IN (?)", bases)
+        return grouped(map(Claim._make, rows), attrgetter("base"))
 
     def claims_below(self, folder: str) -> list[Claim]:
         sql = "SELECT * FROM claims WHERE base >= ? AND base < ?"
         return [Claim(*row) for row in self._store.rows(sql, *under(f"{folder}/" if folder else ""))]
 
     def replace_claims(self, ids: Collection[str], claims: Iterable[Claim]) -> None:
-        self._store.run_each("DELETE FROM claims WHERE entity = ?", ids)
+        self._store.rows_among("DELETE FROM claims WHERE entity IN (?)", ids)
         self._store.run_many("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?)", claims)
 
-    def activity(self, entity_id: str) -> list[str]:
-        return self._store.column("SELECT detail FROM activity WHERE entity = ? ORDER BY source", entity_id)
+    def activity(self, ids: Iterable[str]) -> dict[str, str]:
+        rows = self._store.rows_among("SELECT entity, detail FROM activity WHERE entity IN (?) ORDER BY source", ids)
+        return {entity: ", ".join(map(itemgetter(1), each)) for entity, each in grouped(rows, itemgetter(0)).items()}
 
     def activity_from(self, source: str) -> dict[str, str]:
         return dict(self._store.rows("SELECT entity, detail FROM activity WHERE source = ?", source))

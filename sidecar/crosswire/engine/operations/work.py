@@ -7,7 +7,7 @@ from crosswire.errors import InvalidRequestError
 from crosswire.graph.claims import claims_touching
 from crosswire.graph.context import chain_of, values_along
 from crosswire.graph.lookup import find_entity, meanings
-from crosswire.graph.schedule import is_ready, ranked, side_by_side
+from crosswire.graph.schedule import ranked, ready_among, side_by_side
 from crosswire.graph.view import GraphView, label
 from crosswire.protocol.work import (
     Candidate,
@@ -38,7 +38,7 @@ async def next(engine: Engine, params: NextParams) -> NextReply:
     if params.plan:
         members = graph.members(find_entity(graph, params.plan, UNIT_TYPES))
         tasks = [task for task in tasks if task in members]
-    ready = [task for task in tasks if is_ready(graph, task)]
+    ready = ready_among(graph, tasks)
     best = ranked(graph, ready)
     count = params.parallel or (1 if params.claim else params.limit)
     chosen = list(islice(side_by_side(graph, best) if params.parallel else best, count))
