@@ -50,6 +50,10 @@ class Passage(Struct, frozen=True):
         """The same wherever the passage moves, within its note or with it."""
         return digest_of(self.in_context)
 
+    @property
+    def vector_key(self) -> str:
+        return digest_of(self.with_title)
+
 
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]

@@ -17,6 +17,15 @@ class Backlog(Queue):
         sql = "SELECT length(content) FROM texts WHERE path = ?"
         return any(total > size for total in accumulate(self._store.value(sql, key) or 0 for key, _ in entries))
 
+    def pressing_notes(self, limit: int) -> list[Entry]:
+        """Of a queue of notes: those with unfinished work first, and then the newest."""
+        self.peek(0)
+        sql = """SELECT key, version FROM queued LEFT JOIN files ON path = key WHERE queue = ? ORDER BY EXISTS (
+                SELECT 1 FROM edges JOIN standings ON entity = target
+                WHERE source = 'note:' || key AND type = 'CONTAINS' AND status NOT IN ('done', 'dropped')
+            ) DESC, modified DESC, key LIMIT ?"""
+        return [Entry(*row) for row in self._store.rows(sql, self._name, limit)]
+
     def drop(self) -> None:
         """Stop following the topic. The next `peek` starts with everything again."""
         if self._exists():

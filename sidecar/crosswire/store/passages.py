@@ -9,15 +9,16 @@ import msgspec
 
 from crosswire.store.database import Store
 from crosswire.store.queue import announce
+from crosswire.store.vectors import note_usage
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from crosswire.notes.passages import Passage
 
-# Topics for `store.queue`: digests that a note gained or lost, the same for the keys of vectors, and paths of notes
-# whose passages changed in any way, if only in their lines.
-PASSAGES, VECTOR_KEYS, PASSAGE_NOTES = "passages", "vector keys", "passage notes"
+# Topics for `store.queue`: digests that a note gained or lost, and paths of notes whose passages changed in any way,
+# if only in their lines.
+PASSAGES, PASSAGE_NOTES = "passages", "passage notes"
 
 
 def create_tables(db: Database) -> None:
@@ -39,10 +40,8 @@ class PassageRow(NamedTuple):
 
 
 def passage_rows(passages: Iterable[Passage]) -> list[PassageRow]:
-    from crosswire.notes.passages import digest_of
-
     return [
-        PassageRow(each.path, position, each.digest, digest_of(each.with_title), msgspec.msgpack.encode(each))
+        PassageRow(each.path, position, each.digest, each.vector_key, msgspec.msgpack.encode(each))
         for position, each in enumerate(passages)
     ]
 
@@ -64,14 +63,11 @@ class PassageTable:
         """Every place where this passage stands; none if it is gone."""
         return self._select("digest = ? ORDER BY path, position", digest)
 
-    def with_vector_key(self, key: str) -> Passage | None:
-        return next(iter(self._select("vector_key = ? LIMIT 1", key)), None)
+    def has_note(self, path: str) -> bool:
+        return bool(self._store.value("SELECT 1 FROM passages WHERE path = ? LIMIT 1", path))
 
     def digests(self) -> list[str]:
         return self._store.column("SELECT DISTINCT digest FROM passages")
-
-    def vector_keys(self) -> list[str]:
-        return self._store.column("SELECT DISTINCT vector_key FROM passages")
 
     def paths(self) -> list[str]:
         return self._store.column("SELECT DISTINCT path FROM passages")
@@ -94,6 +90,9 @@ class PassageTable:
                 keys |= {row.vector_key for row in old} ^ {row.vector_key for row in new}
         store.run_each("DELETE FROM passages WHERE path = ?", changed)
         store.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", (r for p in changed for r in rows_by_path[p]))
-        for topic, news in ((PASSAGES, digests), (VECTOR_KEYS, keys), (PASSAGE_NOTES, changed)):
-            announce(store, topic, news)
+        announce(store, PASSAGES, digests)
+        announce(store, PASSAGE_NOTES, changed)
+        used = {row.vector_key for rows in rows_by_path.values() for row in rows} & keys
+        used |= {key for key in keys - used if store.value("SELECT 1 FROM passages WHERE vector_key = ? LIMIT 1", key)}
+        note_usage(store, used, keys - used)
         return changed

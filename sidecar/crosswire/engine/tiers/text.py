@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crosswire.engine.note_tier import NoteTier
 from crosswire.engine.reading import parts_of
+from crosswire.engine.tiers.lexical import LexicalTier
 from crosswire.store.entities import Part
 from crosswire.store.passages import PassageRow, PassageTable, passage_rows
 
@@ -41,6 +42,12 @@ class TextTier(NoteTier[Body]):
         self.passages = PassageTable(engine.store)
         # Each is told the notes whose passages have changed.
         self.observers: list[Callable[[Collection[str]], None]] = []
+
+    async def catch_up(self) -> None:
+        # On a cold start both would want every core, and a search needs only the words.
+        if self.engine.is_sidecar:
+            await self.engine.tiers.finish(LexicalTier)
+        await super().catch_up()
 
     def write(self, found: dict[str, Body], gone: list[str]) -> None:
         self.engine.index.supplement(self.name, {path: body.parts for path, body in found.items()})

@@ -1,0 +1,1 @@
+"""Finding notes by their words, meaning and relations, and finding work that is planned twice."""

@@ -1,0 +1,155 @@
+"""Finding a query's words in a text, and cutting out the stretch that shows them best."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
+
+from crosswire.search.query import Term
+from crosswire.search.words import UNSPACED_RUN, fold_in_place
+from crosswire.store.fulltext import Stemmer
+
+SNIPPET_CHARS = 220
+CHARS_BEFORE_MATCH = 50
+MAX_MARKS_PER_WORD = 20
+
+_WORD_END = re.compile(r"[^\W_]*")
+# What only gets in the way of reading one line. None of it spans lines, so lines can still be counted afterwards.
+_MARKUP = re.compile(
+    r"^[ \t>]*+(?:[-*+] (?:\[.\] )?|#+ |```.*|~~~.*|[-:| ]++$)?|\*\*|==|~~|`+|!?\[\[|\]\]|<!--[^\n>]*+>"
+    r"|!?\[([^\[\]\n]*+)\]\([^()\n]*+\)",
+    re.MULTILINE,
+)
+_SPACE = re.compile(r"\s+")
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    term: int
+
+
+class Snippet(NamedTuple):
+    """`matches` count UTF-16 code units. `line` is that of the first, from 0 for the text's first."""
+
+    text: str
+    matches: list[tuple[int, int]]
+    line: int
+
+
+class _Needle(NamedTuple):
+    """`root` starts every form of the word. Without a `stem`, whatever starts with it matches."""
+
+    root: str
+    stem: str
+    term: int
+
+
+class Highlighter:
+    def __init__(self, terms: list[Term], stem: Stemmer) -> None:
+        self._stem = stem
+        self._weights = [term.weight for term in terms]
+        needles: dict[tuple[str, str], int] = {}
+        for number, term in sorted(enumerate(terms), key=lambda each: each[1].extra):
+            for pattern in term.forms if term.weight else ():
+                if UNSPACED_RUN.fullmatch(joined := "".join(pattern.words)):
+                    needles.setdefault((joined, ""), number)
+                    continue
+                for word, its in zip(pattern.words, stem(pattern.words), strict=True):
+                    root = commonprefix([word, its[:-1] if len(its) > 3 else its]) or word  # noqa: RUF071
+                    needles.setdefault((word, "") if pattern.prefix else (root, its), number)
+        self._needles = [_Needle(*needle, number) for needle, number in needles.items()]
+
+    def estimate(self, text: str) -> float:
+        """Quick, and never less than `score`."""
+        folded = fold_in_place(_composed(text))
+        return self._weigh({needle.term for needle in self._needles if needle.root in folded})
+
+    def score(self, text: str) -> float:
+        """The weight of the terms that the text has."""
+        return self._weigh({mark.term for mark in self._marks(_composed(text))})
+
+    def _weigh(self, terms: set[int]) -> float:
+        return sum(self._weights[term] for term in sorted(terms))
+
+    def _marks(self, text: str) -> list[Mark]:
+        folded = fold_in_place(text)
+        found = [(needle, *span) for needle in self._needles for span in _words_from(needle.root, text, folded)]
+        stems = self._stem([folded[start:end] for _, start, end in found])
+        return sorted(
+            Mark(start, end, needle.term)
+            for (needle, start, end), stem in zip(found, stems, strict=True)
+            if needle.stem in ("", stem)
+        )
+
+    def snippet(self, text: str) -> Snippet:
+        text = _composed(text)
+        plain = _MARKUP.sub(lambda markup: markup[1] or "", text)
+        if not (marks := self._marks(plain)) and (marks := self._marks(text)):
+            plain = text
+        first = max(marks, key=lambda mark: self._weigh(self._terms_near(mark, marks)), default=None)
+        anchor = first.start if first else len(plain) - len(plain.lstrip())
+        start, end = _window(plain, anchor)
+        shown = "…" if plain[:start].strip() else ""
+        matches: list[tuple[int, int]] = []
+        for mark in marks:
+            if start < mark.end <= end:
+                between = _SPACE.sub(" ", plain[start : mark.start])
+                shown += between if shown.strip("…") else between.lstrip()
+                begins = matches.pop()[0] if matches and mark.start <= start else _utf16_length(shown)
+                shown += plain[max(start, mark.start) : mark.end]
+                matches.append((begins, _utf16_length(shown)))
+                start = mark.end
+        shown = (shown + _SPACE.sub(" ", plain[start:end])).strip()
+        return Snippet(shown + "…" * bool(plain[end:].strip()), matches, plain.count("\n", 0, anchor))
+
+    @staticmethod
+    def _terms_near(first: Mark, marks: list[Mark]) -> set[int]:
+        reach = first.start + SNIPPET_CHARS - CHARS_BEFORE_MATCH
+        return {mark.term for mark in marks if first.start <= mark.start and mark.end <= reach}
+
+
+def _words_from(root: str, text: str, folded: str) -> Iterator[tuple[int, int]]:
+    """Words, and the parts of identifiers, that start with `root`."""
+    start = -1
+    for _ in range(MAX_MARKS_PER_WORD):
+        if (start := folded.find(root, start + 1)) < 0:
+            return
+        end = start + len(root)
+        if _is_unspaced(root):
+            yield start, end
+        elif not start or _is_boundary(text, start):
+            whole = _WORD_END.match(text, end)
+            assert whole
+            part_end = next((at for at in range(end, whole.end()) if _is_boundary(text, at)), whole.end())
+            yield from {(start, part_end), (start, whole.end() if text[part_end : whole.end()].isascii() else part_end)}
+
+
+@lru_cache(1024)
+def _is_unspaced(text: str) -> bool:
+    return bool(UNSPACED_RUN.match(text))
+
+
+def _is_boundary(text: str, at: int) -> bool:
+    before, here = text[at - 1], text[at]
+    if not before.isalnum() or _is_unspaced(before) or _is_unspaced(here):
+        return True
+    return here.isupper() and (not before.isupper() or text[at + 1 : at + 3].islower())
+
+
+def _window(text: str, anchor: int) -> tuple[int, int]:
+    """From the start of the anchor's line if that is near, and between words."""
+    earliest = max(min(anchor - CHARS_BEFORE_MATCH, len(text) - SNIPPET_CHARS), 0)
+    start = text.rfind("\n", earliest, anchor) + 1 or (earliest and (text.find(" ", earliest, anchor) + 1 or earliest))
+    end = start + SNIPPET_CHARS
+    return start, len(text) if end >= len(text) else max(text.rfind(" ", end - 30, end + 1), 0) or end
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _utf16_length(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
