@@ -9,7 +9,7 @@ const PULLED_FILES = 5_000;
 const EVENTS_PER_TICK = 50;
 const MAP_TASKS = 1_000;
 const PLAN_SIZE = 20;
-const PATIENCE_MS = 600_000;
+const PATIENCE_MS = 120_000;
 
 const browser = await launchChromium();
 const rows = [];
@@ -41,7 +41,12 @@ async function measure({ page }, name, action) {
   const tasks = traceEvents.filter((event) => event.pid === pid && event.tid === tid && event.name.endsWith("RunTask"));
   if (tasks.length === 0) throw new Error("The trace has no tasks of the page's thread.");
   const longest = (field) => rounded(tasks.reduce((most, event) => Math.max(most, event[field] ?? 0), 0) / 1000);
-  rows.push({ name, "total ms": rounded(elapsed), "longest task ms": longest("dur"), "its CPU ms": longest("tdur") });
+  rows.push({
+    name,
+    "total ms": rounded(elapsed),
+    "longest task ms": longest("dur"),
+    "longest by CPU ms": longest("tdur"),
+  });
 }
 
 // Playwright's own queries run on the thread that is being measured, so the waiting is done with cheap ones.
@@ -91,11 +96,11 @@ async function pullAndSidebar(app) {
       });
     }
   });
+  await measure(app, name("restart and catch up"), () => app.command("restart").then(allShown));
   await measure(app, name("save, to its entry"), async () => {
     await app.save("open.md", task("OPEN-1", { after: ["NOWHERE"] }));
     await until(page, ".crosswire-finding", "NOWHERE");
   });
-  await measure(app, name("restart and catch up"), () => app.command("restart").then(allShown));
 }
 
 async function planMap(app) {

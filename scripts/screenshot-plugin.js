@@ -1,6 +1,7 @@
 // Pictures of the plugin in the test host, against a real sidecar.
 //   npm run screenshots              the documentation's, of the example vault, into docs/images/
 //   npm run screenshots -- VAULT     every view of a copy of VAULT, light and dark, narrow and wide, into test-results/
+import { readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { launchChromium, Obsidian } from "../tests/plugin/support/obsidian.js";
 import { ROOT } from "../tests/plugin/support/paths.js";
@@ -18,10 +19,15 @@ const SCENES = {
     await openFirstSubject(app);
     await app.page.locator(".crosswire-mark").first().hover();
   },
+  async task(app) {
+    await app.command("show-task");
+    await app.page.evaluate(() => host.openView("graph"));
+  },
   async map(app) {
     await app.command("show-next");
     await app.command("open-map");
     await app.page.locator(".crosswire-card").first().waitFor();
+    await app.page.getByLabel("Zoom to fit").click();
   },
 };
 
@@ -32,13 +38,37 @@ async function capture(app, path) {
 }
 
 async function documentation(app) {
-  await app.page.setViewportSize({ width: 1180, height: 720 });
-  await openFirstSubject(app);
+  const { page } = app;
+  await page.setViewportSize({ width: 1180, height: 680 });
+  await app.notices.click();
+
+  // Undo a collision and make it again, so that its notice shows.
+  const overlap = app.findings.filter({ hasText: "both in progress" });
+  await overlap.getByRole("link").last().click();
+  await page.locator(".crosswire-mark").waitFor();
+  const { path } = await app.cursor();
+  const note = await readFile(join(app.vault, path), "utf8");
+  await app.save(path, note.replace(/^status:.*/m, "status: done"));
+  await overlap.waitFor({ state: "detached" });
+  await app.save(path, note);
+  await app.notices.waitFor();
+  await page.mouse.move(0, 0);
   await capture(app, join(ROOT, "docs/images/conflict.png"));
+
+  await app.notices.click();
+  await page.evaluate(() => host.app.workspace.getLeavesOfType("crosswire-sidebar")[0].detach());
+  await app.command("open-map");
+  await page.getByLabel("Start from all current work").click();
+  await page.getByLabel("Show finished work").click();
+  await page.mouse.move(0, 0);
+  await capture(app, join(ROOT, "docs/images/plan-map.png"));
 }
 
-async function review(app, name) {
+async function review(app, name, only) {
+  await app.notices.evaluateAll((notices) => notices.forEach((notice) => notice.click()));
+  await openFirstSubject(app);
   for (const [scene, arrange] of Object.entries(SCENES)) {
+    if (only.length > 0 && !only.includes(scene)) continue;
     for (const [size, { window, sidebar }] of Object.entries(WIDTHS)) {
       await app.page.setViewportSize({ width: window, height: 860 });
       await app.page.addStyleTag({ content: `body { --host-sidebar-width: ${sidebar}px }` });
@@ -59,7 +89,7 @@ try {
   await app.open(browser, { deviceScaleFactor: vault ? 1 : 2 });
   await app.enable();
   await app.ready();
-  await (vault ? review(app, basename(vault)) : documentation(app));
+  await (vault ? review(app, basename(vault), process.argv.slice(3)) : documentation(app));
 } finally {
   await app.close();
   await browser.close();

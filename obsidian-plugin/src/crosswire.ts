@@ -21,4 +21,5 @@ export interface Crosswire {
   filter: Signal<Filter>;
   /** The id or path around which the plan map is drawn; null for the work in progress. */
   mapCenter: Signal<string | null>;
+  question: Signal<string>;
 }

@@ -9,13 +9,14 @@ import { News } from "./findings/news";
 import { FindingStore } from "./findings/store";
 import { GraphOverlays } from "./graph/overlays";
 import { PlanMap } from "./map/plan-map";
-import { MAP_VIEW, showFindings, SIDEBAR_VIEW } from "./navigation";
+import { MAP_VIEW, showFindings, SIDEBAR_VIEW, SIMILAR_VIEW } from "./navigation";
 import { Settings } from "./settings/settings";
 import { CrosswireSettingTab } from "./settings/tab";
 import { Sidebar } from "./sidebar/sidebar";
 import { Sidecar } from "./sidecar/sidecar";
 import { streamVaultEvents } from "./sidecar/vault-events";
-import { MAP_ICON, PLUGIN_ICON } from "./ui/icons";
+import { SimilarNotes } from "./similar/similar-notes";
+import { MAP_ICON, PLUGIN_ICON, SIMILAR_ICON } from "./ui/icons";
 import { mount, registerView } from "./ui/mount";
 import { HOVER_SOURCE } from "./ui/place-link";
 import { StatusBar } from "./ui/status-bar";
@@ -30,6 +31,12 @@ export default class CrosswirePlugin extends Plugin {
 
     registerView(this, crosswire, { type: SIDEBAR_VIEW, title: "Crosswire", icon: PLUGIN_ICON, Content: Sidebar });
     registerView(this, crosswire, { type: MAP_VIEW, title: "Plan map", icon: MAP_ICON, Content: PlanMap });
+    registerView(this, crosswire, {
+      type: SIMILAR_VIEW,
+      title: "Similar notes",
+      icon: SIMILAR_ICON,
+      Content: SimilarNotes,
+    });
     this.registerHoverLinkSource(HOVER_SOURCE, { display: "Crosswire", defaultMod: true });
     this.registerEditorExtension(findingMarks(crosswire));
     this.addSettingTab(new CrosswireSettingTab(this, crosswire));
@@ -89,6 +96,7 @@ export default class CrosswirePlugin extends Plugin {
       sidebarTab: signal<SidebarTab>("findings"),
       filter: signal(NO_FILTER),
       mapCenter: signal(null),
+      question: signal(""),
     };
   }
 

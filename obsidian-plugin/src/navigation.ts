@@ -36,9 +36,9 @@ export function noteAt({ app }: Crosswire, { path, origin = "vault" }: Place) {
 }
 
 /** Opens a note at its line. What Obsidian cannot open, such as code or a note in `.kiro`, is shown as an excerpt. */
-export async function openPlace(crosswire: Crosswire, place: Place, how?: UserEvent | "tab"): Promise<void> {
+export async function openPlace(crosswire: Crosswire, place: Place, event: UserEvent): Promise<void> {
   const note = noteAt(crosswire, place);
   if (!note) return showExcerpt(crosswire, place);
-  const leaf = crosswire.app.workspace.getLeaf(how === "tab" ? how : Keymap.isModEvent(how));
+  const leaf = crosswire.app.workspace.getLeaf(Keymap.isModEvent(event));
   await leaf.openFile(note, { active: true, eState: place.line ? { line: place.line - 1 } : undefined });
 }

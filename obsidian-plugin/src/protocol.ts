@@ -14,7 +14,6 @@ export type Reply<M extends Method> = Methods[M]["reply"];
 export const PROTOCOL_VERSION: Protocol["version"] = 1;
 export const PROTOCOL_MISMATCH = -32002;
 export const UNKNOWN_ENTITY = -32003;
-export const MAX_TEXT_LENGTH = 4096;
 
 /** Worst first. */
 export const SEVERITIES: readonly Severity[] = ["critical", "warning", "info"];

@@ -1,4 +1,4 @@
-import type { Kind, Severity, Status } from "./protocol";
+import { type Entity, type Kind, labelOf, type Severity, type Status } from "./protocol";
 
 export const KIND_NAMES: Record<Kind, string> = {
   file_overlap: "Shared files",
@@ -40,6 +40,17 @@ export function tally(groups: Record<Severity, readonly unknown[]>): string {
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+/** The id by which people know a piece of work. Empty where the sidecar had to make one up from the note's path. */
+export function shortIdOf({ id, path }: Pick<Entity, "id" | "path">): string {
+  const label = labelOf(id);
+  // An id that several notes claim carries "@" and the place of its note.
+  return path && label.startsWith(path.replace(/\.md$/i, "")) ? "" : label.replace(/(.)@.*/, "$1");
+}
+
+export function titleOf({ id, title }: Pick<Entity, "id" | "title">): string {
+  return title || labelOf(id);
 }
 
 export function messageOf(error: unknown): string {

@@ -77,7 +77,7 @@ test("a long chain starts from the open note, grows on request, and pans and zoo
 
 test("unrelated tasks are packed without overlap, not stacked in one column", () => {
   const boxes = Array.from({ length: 40 }, (_, n) => ({ id: `task:${n}`, width: 200, height: 70 }));
-  const cycle = [0, 1, 2].map((n) => ({ id: `${n}`, from: `task:${n}`, to: `task:${(n + 1) % 3}` }));
+  const cycle = [0, 1, 2].map((n) => ({ id: `${n}`, from: `task:${n}`, to: `task:${(n + 1) % 3}`, weight: 1 }));
   const layout = layOut({ boxes, arrows: cycle });
   const placed = [...layout.boxes.values()];
   const overlap = (a, b) => a !== b && Math.abs(a.x - b.x) < 200 && Math.abs(a.y - b.y) < 70;

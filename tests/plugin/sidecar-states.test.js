@@ -62,6 +62,10 @@ test("a killed sidecar is restarted, and what changed meanwhile shows", async ()
   await app.writeToDisk({ "c.md": task("C-1", { after: ["GONE-1"] }) });
   await count(app.findings).toBe(2);
   expect(app.runningSidecars()).toEqual([app.sidecars[1]]);
+
+  await app.command("restart");
+  await app.ready();
+  expect(app.sidecars.map(({ exitCode }) => exitCode)).toEqual([null, 0, null]);
 });
 
 posixTest("a sidecar that keeps crashing is retried ever more slowly, and its log is shown as text", async () => {
@@ -86,6 +90,13 @@ test("a sidecar of another protocol is named and stopped", async () => {
   await app.enable();
   await text(app.sidebar).toMatch(/Wrong sidecar version[^]*the sidecar is version \d+\.\d+[^]*crosswire install/);
   await expect.poll(() => app.runningSidecars()).toEqual([]);
+});
+
+test("a mistake in the vault's settings is shown, and findings go on", async () => {
+  const app = await openVault({ ...COLLISION, ".crosswire/config.toml": "stale_days = [" });
+  await count(app.findings).toBe(1);
+  await app.sidebar.locator("summary").click();
+  await text(app.sidebar.locator("footer")).toContain("config.toml");
 });
 
 test("indexing and downloads show their progress, and a tier says what it lacks", async () => {

@@ -1,5 +1,5 @@
-import { type Finding, labelOf, type Subject } from "../protocol";
-import { KIND_NAMES, SEVERITY_NAMES } from "../wording";
+import type { Finding, Subject } from "../protocol";
+import { KIND_NAMES, SEVERITY_NAMES, titleOf } from "../wording";
 
 /** A list to paste into a note or a pull request. Text from notes stays text there. */
 export function findingsAsMarkdown(findings: readonly Finding[]): string {
@@ -14,7 +14,7 @@ export function findingsAsMarkdown(findings: readonly Finding[]): string {
 }
 
 function subjectAsMarkdown({ id, title, path, line, origin }: Subject): string {
-  const name = escaped(title || labelOf(id));
+  const name = escaped(titleOf({ id, title }));
   if (origin !== "vault") return `${name} (${escaped(path)}:${line})`;
   const target = path.replace(/[\s%#?:&()<>[\]\\|^]/g, (character) =>
     character === "(" ? "%28" : character === ")" ? "%29" : encodeURIComponent(character),

@@ -1,22 +1,11 @@
 import { computed, signal } from "@preact/signals";
+import { groupedBy } from "../grouping";
 import type { Finding, FindingsChanged, Severity } from "../protocol";
 
 export function bySeverity(findings: readonly Finding[]): Record<Severity, Finding[]> {
   const groups: Record<Severity, Finding[]> = { critical: [], warning: [], info: [] };
   for (const finding of findings) groups[finding.severity].push(finding);
   return groups;
-}
-
-function indexBy(findings: readonly Finding[], keysOf: (finding: Finding) => string[]): Map<string, Finding[]> {
-  const index = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    for (const key of new Set(keysOf(finding))) {
-      const group = index.get(key);
-      if (group) group.push(finding);
-      else index.set(key, [finding]);
-    }
-  }
-  return index;
 }
 
 function ownSubjects(finding: Finding) {
@@ -32,10 +21,10 @@ export function notesOf(finding: Finding): string[] {
 export class FindingStore {
   readonly all = signal<readonly Finding[]>([]);
   readonly bySeverity = computed(() => bySeverity(this.all.value));
-  readonly byNote = computed(() => indexBy(this.all.value, notesOf));
+  readonly byNote = computed(() => groupedBy(this.all.value, notesOf));
   /** Keyed by the id of a subject or a file. */
   readonly byEntity = computed(() =>
-    indexBy(this.all.value, (finding) => [
+    groupedBy(this.all.value, (finding) => [
       ...ownSubjects(finding).map((subject) => subject.id),
       ...finding.files.map((file) => `file:${file}`),
     ]),

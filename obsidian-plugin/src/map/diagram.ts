@@ -1,8 +1,13 @@
-import { type Entity, type Finding, labelOf, type PlanMapReply, type Severity, worstOf } from "../protocol";
+// From the sidecar's nodes and edges to what is worth drawing. Every line that is left out is implied by the others.
+import { type Edge, type Entity, type Finding, type PlanMapReply, type Severity, worstOf } from "../protocol";
+import { titleOf } from "../wording";
+import { groupedBy } from "../grouping";
 import type { Size } from "./layout";
 
 export interface DiagramBox extends Size {
   entity: Entity;
+  /** Further files that the same tasks share, drawn in this file's box. */
+  companions: Entity[];
   findings: readonly Finding[];
   focus: boolean;
   critical: boolean;
@@ -25,53 +30,80 @@ export interface Diagram {
   arrows: Arrow[];
 }
 
-const WORK_SIZE: Size = { width: 208, height: 72 };
-const FILE_SIZE: Size = { width: 176, height: 30 };
+const WORK_SIZE: Size = { width: 196, height: 72 };
+const FILE_SIZE: Size = { width: 184, height: 30 };
 
 export function diagramOf(map: PlanMapReply, findingsOf: ReadonlyMap<string, readonly Finding[]>): Diagram {
   const entities = new Map(map.nodes.map((entity) => [entity.id, entity]));
-  const edges = map.edges.filter(
-    ({ source, target }) => source !== target && entities.has(source) && entities.has(target),
-  );
-  const stepOf = new Map(map.critical_path.length > 1 ? map.critical_path.map((id, step) => [id, step]) : []);
-  const shared = (a: string, b: string) => {
-    const ofB = new Set(findingsOf.get(b));
-    return (findingsOf.get(a) ?? []).filter((finding) => ofB.has(finding));
-  };
+  const edgesOf = (type: Edge["type"]) =>
+    map.edges.filter((edge) => edge.type === type && entities.has(edge.source) && entities.has(edge.target));
+  const needs = groupedBy(edgesOf("DEPENDS_ON"), ({ source }) => [source]);
+  const claims = groupedBy(edgesOf("MODIFIES"), ({ target }) => [target]);
+  const stepOf = new Map(map.critical_path.map((id, step) => [id, step]));
 
+  const files = map.nodes.filter(({ type }) => type === "file");
+  const alike = groupedBy(files, ({ id }) => [
+    JSON.stringify(
+      claims
+        .get(id)
+        ?.map(({ source }) => source)
+        .sort() ?? id,
+    ),
+  ]);
+  const groups = [...map.nodes.filter(({ type }) => type !== "file").map((work) => [work]), ...alike.values()];
+  const boxes = groups.flatMap(([entity, ...companions]): DiagramBox[] => {
+    if (!entity) return [];
+    const awaited = (needs.get(entity.id) ?? []).flatMap(({ target }) => entities.get(target) ?? []);
+    return [
+      {
+        ...(entity.type === "file" ? FILE_SIZE : WORK_SIZE),
+        entity,
+        companions,
+        findings: [...new Set([entity, ...companions].flatMap(({ id }) => findingsOf.get(id) ?? []))],
+        focus: map.focus.includes(entity.id),
+        critical: stepOf.has(entity.id),
+        after: awaited.map(titleOf),
+      },
+    ];
+  });
+
+  const boxOf = new Map(boxes.map((box) => [box.entity.id, box]));
   const arrows = new Map<string, Arrow>();
-  const add = (from: string, to: string, kind: Arrow["kind"], conflicts: Finding[]) => {
-    const id = JSON.stringify([from, to]);
+  function add(from: string, to: string, kind: Arrow["kind"], about: (finding: Finding) => boolean): void {
+    const [id, source, target] = [JSON.stringify([from, to]), boxOf.get(from), boxOf.get(to)];
+    if (!source || !target || from === to || arrows.has(id)) return;
+    const conflict = worstOf(source.findings.filter((finding) => about(finding) && target.findings.includes(finding)));
     const critical = kind === "dependency" && stepOf.get(to) === (stepOf.get(from) ?? NaN) + 1;
-    if (!arrows.has(id)) arrows.set(id, { id, from, to, kind, critical, conflict: worstOf(conflicts) });
-  };
-  const after = new Map<string, string[]>();
-  for (const { source, target } of edges.filter(({ type }) => type === "DEPENDS_ON")) {
-    add(
-      target,
-      source,
-      "dependency",
-      shared(source, target).filter(({ kind }) => kind === "cycle"),
-    );
-    after.set(source, [...(after.get(source) ?? []), entities.get(target)?.title || labelOf(target)]);
-  }
-  const parentOf = new Map(edges.filter(({ type }) => type === "CONTAINS").map((edge) => [edge.target, edge.source]));
-  const followsSibling = new Set(
-    [...arrows.values()].filter(({ from, to }) => parentOf.get(from) === parentOf.get(to)).map(({ to }) => to),
-  );
-  // A plan points only to where it starts; its other tasks hang on those.
-  for (const [child, parent] of parentOf) if (!followsSibling.has(child)) add(parent, child, "part", []);
-  for (const { source, target } of edges.filter(({ type }) => type === "MODIFIES")) {
-    add(source, target, "file", shared(source, target));
+    arrows.set(id, { id, from, to, kind, critical, conflict });
   }
 
-  const boxes = map.nodes.map((entity) => ({
-    ...(entity.type === "file" ? FILE_SIZE : WORK_SIZE),
-    entity,
-    findings: findingsOf.get(entity.id) ?? [],
-    focus: map.focus.includes(entity.id),
-    critical: stepOf.has(entity.id),
-    after: after.get(entity.id) ?? [],
-  }));
+  for (const { source, target } of withoutShortcuts(needs)) {
+    add(target, source, "dependency", ({ kind }) => kind === "cycle");
+  }
+  // A step of the critical path may rest on a dependency between two plans, and so have no edge of its own.
+  map.critical_path.forEach((id, step) => add(map.critical_path[step - 1] ?? id, id, "dependency", () => false));
+  const parentOf = new Map(edgesOf("CONTAINS").map(({ source, target }) => [target, source]));
+  for (const [child, parent] of parentOf) {
+    const followsSibling = needs.get(child)?.some(({ target }) => parentOf.get(target) === parent);
+    if (!followsSibling) add(parent, child, "part", () => false);
+  }
+  for (const { source, target } of [...claims.values()].flat()) add(source, target, "file", () => true);
   return { boxes, arrows: [...arrows.values()] };
+}
+
+/** Drops "C needs A" where C needs B and B needs A. Whatever touches a cycle stays. */
+function withoutShortcuts(needs: ReadonlyMap<string, Edge[]>): Edge[] {
+  const reach = new Map<string, Set<string>>();
+  for (const [id, edges] of needs) {
+    const reached = new Set(edges.map(({ target }) => target));
+    for (const each of reached) for (const { target } of needs.get(each) ?? []) reached.add(target);
+    reach.set(id, reached);
+  }
+  const inCycle = (id: string) => reach.get(id)?.has(id);
+  return [...needs.values()].flatMap((edges) =>
+    edges.filter(
+      ({ source, target }) =>
+        inCycle(source) || inCycle(target) || !edges.some((other) => reach.get(other.target)?.has(target)),
+    ),
+  );
 }

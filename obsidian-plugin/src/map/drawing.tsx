@@ -3,6 +3,7 @@ import { labelOf, worstOf } from "../protocol";
 import { Icon, StatusBadge } from "../ui/controls";
 import { SEVERITY_ICONS } from "../ui/icons";
 import { PlaceLink, placeOf } from "../ui/place-link";
+import { shortIdOf, titleOf } from "../wording";
 import type { Arrow, Diagram, DiagramBox } from "./diagram";
 import type { Layout, Point } from "./layout";
 
@@ -47,13 +48,14 @@ export function Drawing({ diagram, layout }: { diagram: Diagram; layout: Layout 
 function Line({ arrow, route, faded }: { arrow: Arrow; route: Point[]; faded: boolean }) {
   const [before, tip] = route.slice(-2);
   if (!before || !tip) return null;
-  const path = route.map(({ x, y }, index) => {
-    const last = route[index - 1];
+  const back = tip.x < before.x ? HEAD_LENGTH : -HEAD_LENGTH;
+  const points = [...route.slice(0, -1), { x: tip.x + back, y: tip.y }, tip];
+  const path = points.map(({ x, y }, index) => {
+    const last = points[index - 1];
     if (!last) return `M${x},${y}`;
     const middle = (last.x + x) / 2;
     return `C${middle},${last.y} ${middle},${y} ${x},${y}`;
   });
-  const back = tip.x < before.x ? HEAD_LENGTH : -HEAD_LENGTH;
   const classes = [
     `crosswire-arrow is-${arrow.kind}`,
     arrow.conflict ? `is-conflict is-${arrow.conflict}` : arrow.critical && "is-on-critical-path",
@@ -69,7 +71,7 @@ function Line({ arrow, route, faded }: { arrow: Arrow; route: Point[]; faded: bo
   );
 }
 
-function Card({ box: { entity, findings, focus, critical, after } }: { box: DiagramBox }) {
+function Card({ box: { entity, companions, findings, focus, critical, after } }: { box: DiagramBox }) {
   const label = labelOf(entity.id);
   const severity = worstOf(findings);
   const classes = [
@@ -100,16 +102,20 @@ function Card({ box: { entity, findings, focus, critical, after } }: { box: Diag
       {isFile ? (
         <>
           {flag ?? <Icon name="file-code" />}
-          <span class="crosswire-card-path" aria-label={label}>
+          <span
+            class="crosswire-card-path"
+            aria-label={[entity, ...companions].map(({ id }) => labelOf(id)).join("\n")}
+          >
             <bdi>{label}</bdi>
           </span>
+          {companions.length > 0 && <span class="crosswire-score">+{companions.length}</span>}
         </>
       ) : (
         <>
-          <div class="crosswire-title">{entity.title || label}</div>
+          <div class="crosswire-title">{titleOf(entity)}</div>
           <div class="crosswire-card-foot">
             {flag}
-            <span class="crosswire-card-id">{label}</span>
+            <span class="crosswire-card-id">{shortIdOf(entity)}</span>
             <StatusBadge status={entity.status} />
           </div>
           <span class="crosswire-spoken">

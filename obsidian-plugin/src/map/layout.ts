@@ -15,7 +15,7 @@ export type Box = Point & Size;
 
 export interface LayoutRequest {
   boxes: ({ id: string } & Size)[];
-  arrows: { id: string; from: string; to: string }[];
+  arrows: { id: string; from: string; to: string; weight: number }[];
 }
 
 export interface Layout extends Size {
@@ -24,7 +24,8 @@ export interface Layout extends Size {
 }
 
 const GAP = 28;
-const ASPECT_RATIO = 1.5;
+const ASPECT_RATIO = 2;
+const BACKWARD_DROP = 16;
 
 /** Lays each connected group out from left to right, and packs the groups in rows: in one, they make a long column. */
 export function layOut(request: LayoutRequest): Layout {
@@ -60,20 +61,32 @@ function connectedGroups({ boxes, arrows }: LayoutRequest): LayoutRequest[] {
 
 function layOutGroup({ boxes, arrows }: LayoutRequest): Layout {
   const graph = new Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 18, edgesep: 10, ranksep: 56 });
+  graph.setGraph({ rankdir: "LR", nodesep: 16, edgesep: 6, ranksep: 64 });
   for (const { id, width, height } of boxes) graph.setNode(id, { width, height });
-  for (const { from, to } of arrows) graph.setEdge(from, to, {});
+  for (const { from, to, weight } of arrows) graph.setEdge(from, to, { weight });
   layout(graph);
 
   const cornered = ({ x, y, width, height }: Box): Box => ({ x: x - width / 2, y: y - height / 2, width, height });
   const placed = new Map(boxes.map(({ id }) => [id, cornered(graph.node(id) as Box)]));
+  const columnWidths = new Map<number, number>();
+  for (const { id } of boxes) {
+    const { x, width } = graph.node(id) as Box;
+    columnWidths.set(x, Math.max(width, columnWidths.get(x) ?? 0));
+  }
   const routeOf = (from: string, to: string): Point[] => {
     const { points } = graph.edge(from, to) as { points: Point[] };
-    const [source, target] = [placed.get(from), placed.get(to)];
-    if (!source || !target || source.x >= target.x) return points;
-    const start = { x: source.x + source.width, y: source.y + source.height / 2 };
-    const end = { x: target.x, y: target.y + target.height / 2 };
-    return [start, ...points.slice(2, -2), end];
+    const [source, target] = [graph.node(from) as Box, graph.node(to) as Box];
+    const way = Math.sign(target.x - source.x);
+    // A line that closes a cycle runs backwards, below the one that it answers.
+    const drop = way < 0 ? BACKWARD_DROP : 0;
+    // Dagre gives a point in each column and in each gap. Crossing a column level keeps the line clear of its boxes.
+    const crossings = points.slice(1, -1).flatMap(({ x, y }) => {
+      const half = (way * (columnWidths.get(x) ?? 0)) / 2;
+      return half === 0 ? [] : [x - half, x + half].map((edge) => ({ x: edge, y }));
+    });
+    const start = { x: source.x + (way * source.width) / 2, y: source.y + drop };
+    const end = { x: target.x - (way * target.width) / 2, y: target.y + drop };
+    return [start, ...crossings, end];
   };
   const { width, height } = graph.graph() as Size;
   return { width, height, boxes: placed, routes: new Map(arrows.map(({ id, from, to }) => [id, routeOf(from, to)])) };

@@ -1,11 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
-import { labelOf, type PlanMapReply, UNKNOWN_ENTITY } from "../protocol";
+import { type PlanMapReply, UNKNOWN_ENTITY } from "../protocol";
 import { errorCode } from "../sidecar/connection";
 import { IconButton, Message } from "../ui/controls";
 import { MAP_ICON } from "../ui/icons";
 import { useCrosswire } from "../ui/mount";
 import { Answered, WhenReady } from "../ui/readiness";
 import { useQuery } from "../ui/use-query";
+import { titleOf } from "../wording";
 import { diagramOf } from "./diagram";
 import { Drawing } from "./drawing";
 import { useLayout } from "./use-layout";
@@ -38,7 +39,7 @@ function MapAround({ center }: { center: string | null }) {
   return (
     <>
       <div class="crosswire-toolbar crosswire-map-bar">
-        <h3>{first ? `Around ${first.title || labelOf(first.id)}` : answer.reply && "Current work"}</h3>
+        <h3>{first ? `Around ${titleOf(first)}` : answer.reply && "Current work"}</h3>
         {omitted > 0 && <span class="crosswire-count">{omitted.toLocaleString()} not shown</span>}
         {omitted > 0 && limit < MAX_LIMIT && <button onClick={() => setLimit(2 * limit)}>Show more</button>}
         <div class="crosswire-actions">

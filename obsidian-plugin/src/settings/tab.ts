@@ -1,3 +1,4 @@
+import { effect } from "@preact/signals";
 import {
   debounce,
   type Plugin,
@@ -13,7 +14,6 @@ import { chosenProgram, programFileName } from "../sidecar/locations";
 import { showLog } from "../ui/log";
 import { counted } from "../wording";
 import { GRAPH_COLORS, NOTICE_LEVELS, type SharedSettings } from "./settings";
-import { effect } from "@preact/signals";
 
 type Key = keyof SharedSettings | "program";
 

@@ -1,11 +1,12 @@
 import { findingsAsMarkdown } from "../findings/markdown";
-import { type Finding, labelOf, type Subject } from "../protocol";
+import type { Finding, Subject } from "../protocol";
 import { attempt, copy } from "../ui/actions";
 import { Icon, IconButton, Paged, StatusBadge } from "../ui/controls";
 import { SEVERITY_ICONS } from "../ui/icons";
 import { useCrosswire } from "../ui/mount";
 import { Location, PlaceLink } from "../ui/place-link";
-import { KIND_NAMES } from "../wording";
+import { KIND_NAMES, shortIdOf, titleOf } from "../wording";
+import { VerdictButtons } from "./verdict-buttons";
 
 export interface Undoable {
   summary: string;
@@ -56,21 +57,23 @@ export function FindingCard({ finding, dismissed, onDone }: FindingCardProps) {
           <span>{suggestion}</span>
         </p>
       )}
+      {kind === "duplicate_work" && <VerdictButtons finding={finding} onDone={onDone} />}
     </li>
   );
 }
 
-function SubjectRow({ subject: { id, title, status, path, line, origin, evidence } }: { subject: Subject }) {
+function SubjectRow({ subject }: { subject: Subject }) {
+  const { status, path, line, origin, evidence } = subject;
   const place = origin === "team" ? null : { path, line, origin };
   return (
     <li>
       <PlaceLink place={place}>
         <div class="crosswire-row-head">
-          <span class="crosswire-title">{title || labelOf(id)}</span>
+          <span class="crosswire-title">{titleOf(subject)}</span>
           <StatusBadge status={status} />
         </div>
         {place ? (
-          <Location place={place} />
+          <Location place={place} label={shortIdOf(subject)} />
         ) : (
           <div class="crosswire-location">
             <Icon name="users" />

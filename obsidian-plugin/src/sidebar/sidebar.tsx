@@ -8,10 +8,12 @@ import { WhenReady } from "../ui/readiness";
 import { Activity } from "./activity";
 import { FindingsTab } from "./findings-tab";
 import { NextTab } from "./next-tab";
+import { TaskTab } from "./task-tab";
 
 const TABS: { id: SidebarTab; name: string; Content: ComponentType }[] = [
   { id: "findings", name: "Findings", Content: FindingsTab },
   { id: "next", name: "Next up", Content: NextTab },
+  { id: "task", name: "This task", Content: TaskTab },
 ];
 
 const STEPS: Record<string, number | undefined> = { ArrowRight: 1, ArrowLeft: -1 };

@@ -9,6 +9,7 @@ const EXIT_GRACE_MS = 5_000;
 /** One run of `crosswire serve`. It ends when its input closes, and so also when Obsidian is killed. */
 export class SidecarProcess {
   readonly endpoint: Promise<Endpoint>;
+  readonly exit: Promise<void>;
   private readonly child: ChildProcessWithoutNullStreams;
   private exited = false;
   private killTimer: number | undefined;
@@ -22,9 +23,14 @@ export class SidecarProcess {
     });
     this.child.stderr.setEncoding("utf8").on("data", onLog);
     this.child.stdin.on("error", (error) => onLog(`${error.message}\n`));
-    this.child.on("close", () => {
-      this.exited = true;
-      window.clearTimeout(this.killTimer);
+    this.exit = new Promise((resolve) => {
+      const onExit = () => {
+        this.exited = true;
+        window.clearTimeout(this.killTimer);
+        resolve();
+      };
+      // A program that could not be started has no exit, and one whose children keep its pipes is late to close.
+      this.child.on("exit", onExit).on("close", onExit);
     });
     this.endpoint = this.readEndpoint();
   }

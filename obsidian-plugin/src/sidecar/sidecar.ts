@@ -49,6 +49,7 @@ export class Sidecar {
   readonly revisions = { graph: signal(0), findings: signal(0), similar: signal(0), tiers: signal(0) };
 
   private process: SidecarProcess | null = null;
+  private lastExit: Promise<void> | undefined;
   private connection: Connection | null = null;
   private attempt = new AbortController();
   private retryTimer: number | undefined;
@@ -131,6 +132,8 @@ export class Sidecar {
 
   private async launch(stopped: AbortSignal): Promise<Endpoint | null> {
     if (!this.process?.running) {
+      // Until the last one has gone, a new one would only defer to it.
+      await this.lastExit;
       const program = await findProgram(thisSystem(), this.programSetting());
       stopped.throwIfAborted();
       if (!program) return null;
@@ -159,6 +162,9 @@ export class Sidecar {
       case "graph.changed":
         this.revisions.graph.value++;
         break;
+      case "similar.changed":
+        this.revisions.similar.value++;
+        break;
       case "findings.changed":
         // An earlier change is part of the snapshot that is on its way.
         if (this.caughtUp.value) this.findings.apply(push.params);
@@ -180,6 +186,7 @@ export class Sidecar {
 
   private stopProcess(): void {
     this.process?.stop();
+    this.lastExit = this.process?.exit ?? this.lastExit;
     this.process = null;
   }
 }

@@ -1,6 +1,6 @@
 const STEPS: Record<string, number | undefined> = { ArrowDown: 1, ArrowUp: -1 };
 
-/** Lets the up and down arrows move between the links of a list. */
+/** Lets the up and down arrows move between the links of a list, and into it from above. */
 export function moveBetweenLinks(event: KeyboardEvent): void {
   const step = STEPS[event.key];
   if (!step) return;

@@ -2,7 +2,8 @@ import type { HoverParent } from "obsidian";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { noteAt, openPlace } from "../navigation";
-import { type Entity, labelOf } from "../protocol";
+import type { Entity } from "../protocol";
+import { shortIdOf, titleOf } from "../wording";
 import { Icon, StatusBadge } from "./controls";
 import { useCrosswire } from "./mount";
 import type { Place } from "./outside-file";
@@ -67,11 +68,12 @@ export function PlaceLink({ place, class: className = "crosswire-row", onOpen, c
 }
 
 /** The path and line. When space is short the folder gives way first. */
-export function Location({ place }: { place: Place }) {
+export function Location({ place, label }: { place: Place; label?: string }) {
   const crosswire = useCrosswire();
   const nameAt = place.path.lastIndexOf("/") + 1;
   return (
     <div class="crosswire-location">
+      {label && label !== place.path && <span class="crosswire-label">{label} · </span>}
       <span class="crosswire-file">{place.path.slice(nameAt)}</span>
       {place.line ? <span>:{place.line}</span> : null}
       {!noteAt(crosswire, place) && <Icon name="external-link" />}
@@ -82,22 +84,19 @@ export function Location({ place }: { place: Place }) {
 
 interface EntityRowProps {
   entity: Entity;
-  /** Where a click leads, if not to the entity itself. */
-  place?: Place;
-  details?: string[];
+  details: string[];
 }
 
-export function EntityRow({ entity, place, details = [] }: EntityRowProps) {
-  const label = labelOf(entity.id);
-  const title = entity.title || label;
+export function EntityRow({ entity, details }: EntityRowProps) {
+  const [id, title] = [shortIdOf(entity), titleOf(entity)];
   return (
     <li>
-      <PlaceLink place={place ?? placeOf(entity)}>
+      <PlaceLink place={placeOf(entity)}>
         <div class="crosswire-row-head">
           <span class="crosswire-title">{title}</span>
           <StatusBadge status={entity.status} />
         </div>
-        <div class="crosswire-detail">{(title === label ? details : [label, ...details]).join(" · ")}</div>
+        <div class="crosswire-detail">{(id && id !== title ? [id, ...details] : details).join(" · ")}</div>
       </PlaceLink>
     </li>
   );

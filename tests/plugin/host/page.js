@@ -29,6 +29,7 @@ class Host {
     this.modules = { ...nodeModules(system), obsidian, "@codemirror/state": state, "@codemirror/view": view };
     this.app = {
       vault: new Vault(vault, files),
+      metadataCache: { resolvedLinks: {} },
       fileManager: { generateMarkdownLink: (file) => `[[${file.basename}]]` },
       loadLocalStorage: (key) => JSON.parse(localStorage.getItem(key)),
       saveLocalStorage: (key, value) => localStorage.setItem(key, JSON.stringify(value)),

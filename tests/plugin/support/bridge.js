@@ -34,7 +34,7 @@ export async function connectBridge(page) {
       }
       child.stdin.on("error", ({ message }) => tell(id, "stdin", "error", [{ message }]));
       child.on("error", ({ message }) => tell(id, null, "error", [{ message }]));
-      child.on("close", (...outcome) => tell(id, null, "close", outcome));
+      for (const event of ["exit", "close"]) child.on(event, (...outcome) => tell(id, null, event, outcome));
     },
     endInput: (id) => void children[id].stdin.end(),
     kill: (id, signal) => void children[id].kill(signal),

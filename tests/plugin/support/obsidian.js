@@ -11,6 +11,8 @@ import { HostServer } from "./server.js";
 
 export const PATIENCE_MS = 45_000;
 
+const NO_MODELS = 'static = "off"\ncontextual = "off"\n';
+
 export function launchChromium() {
   const executablePath = process.env.CROSSWIRE_CHROMIUM || onPath("chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath });
@@ -33,6 +35,7 @@ export class Obsidian {
       ...(!withModels && { HF_HOME: join(app.folder, "models"), HF_HUB_OFFLINE: "1" }),
     };
     await mkdir(app.vault);
+    if (!withModels) await writeWithFolders(join(app.env.CROSSWIRE_HOME, "models.toml"), NO_MODELS);
     if (copyOf) await cp(copyOf, app.vault, { recursive: true });
     await app.writeToDisk(files);
     return app;
