@@ -1,0 +1,218 @@
+"""The code graph of the repositories."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from crosswire.code.keys import Repository, folders_above, inside, path_of, repositories, root_of
+from crosswire.engine.tier import Tier
+from crosswire.engine.workers import batched
+from crosswire.protocol.base import Node
+from crosswire.protocol.graph import GRAPH_CHANGED, GraphChanged
+from crosswire.protocol.index import TierStatus
+from crosswire.store.code import CodeTables
+
+if TYPE_CHECKING:
+    from crosswire.code.reading import Job
+    from crosswire.engine.engine import Engine
+    from crosswire.graph.code_changes import CodeChanges
+
+SLICE_SECONDS = 0.01
+# With no client to answer, longer slices save commits.
+LONE_SLICE_SECONDS = 0.5
+BYTES_PER_JOB = 100_000
+BYTES_WORTH_PROCESSES = 2_000_000
+# In a sidecar, parsing this much on the engine's thread would hold up a save.
+BYTES_TOO_LONG_FOR_A_SIDECAR = 150_000
+REPOSITORIES = "code repositories"
+
+
+class CodeTier(Tier):
+    name = "code"
+    holds_export = True
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine)
+        self.tables = CodeTables(engine.store)
+        # Counts the changes of the graph, for those that keep something derived from it.
+        self.version = 0
+        self._changed: set[Path] | None = None
+        self._busy = False
+        self._unread = 0
+
+    @property
+    def repositories(self) -> list[Repository]:
+        return repositories(self.engine.repos)
+
+    def location(self, key: str) -> Path | None:
+        return next((each.folder / path_of(key) for each in self.repositories if each.root == root_of(key)), None)
+
+    def disk_changed(self, paths: set[Path] | None) -> bool:
+        if paths is None:
+            self._changed = None
+            return True
+        relevant = {path for path in paths if any(self._scopes(each, [path]) for each in self.repositories)}
+        if self._changed is not None:
+            self._changed |= relevant
+        return bool(relevant)
+
+    def _scopes(self, repository: Repository, paths: Collection[Path]) -> set[str]:
+        from crosswire.code.scan import scope_of_change
+
+        root = os.path.join(repository.folder, "")
+        within = (str(path)[len(root) :] for path in paths if f"{path}{os.sep}".startswith(root))
+        scopes = (scope_of_change(path.replace(os.sep, "/")) for path in within if path.isprintable())
+        return {scope for scope in scopes if scope is not None}
+
+    async def catch_up(self) -> None:
+        if not self.engine.repos and not self.engine.store.recall(REPOSITORIES):
+            return
+        version, self._busy = self.version, True
+        try:
+            while self._changed is None or self._changed:
+                changed, self._changed = self._changed, set()
+                try:
+                    await self._take_in(changed)
+                except BaseException:
+                    self._changed = None
+                    raise
+                await self._link()
+        finally:
+            self._busy, self._unread = False, 0
+        if version != self.version:
+            self.engine.emit(GRAPH_CHANGED, GraphChanged())
+
+    async def _take_in(self, changed: set[Path] | None) -> None:
+        attached = self.repositories
+        if changed is None:
+            await self._follow(attached)
+        for repository in attached:
+            if tops := {""} if changed is None else self._scopes(repository, changed):
+                await self._refresh(repository, tops)
+
+    async def _follow(self, attached: list[Repository]) -> None:
+        """Forget the repositories that are no longer attached, or no longer in the same place in the list."""
+        store = self.engine.store
+        before = msgspec.json.decode(store.recall(REPOSITORIES) or "{}")
+        after = {each.root: [each.name, os.fsencode(each.folder).hex()] for each in attached}
+        if before == after:
+            return
+        for root in before:
+            if before[root] != after.get(root):
+                await self._remove(self.tables.stamps(root))
+        with store.transaction():
+            nodes = [(REPOSITORIES, Node(each.id, "repository", title=each.name)) for each in attached]
+            self.engine.tables.graph.replace_nodes([REPOSITORIES], nodes)
+            self._changes().unlink_all()
+            store.remember(REPOSITORIES, msgspec.json.encode(after) if after else None)
+
+    def _changes(self) -> CodeChanges:
+        from crosswire.graph.code_changes import CodeChanges
+
+        self.version += 1
+        return CodeChanges(self.engine.store)
+
+    def _slice_end(self) -> float:
+        return time.perf_counter() + (SLICE_SECONDS if self.engine.is_sidecar else LONE_SLICE_SECONDS)
+
+    async def _refresh(self, repository: Repository, tops: set[str]) -> None:
+        from crosswire.code.scan import EXCLUDE_FILE, IGNORE_FILE, CodeScanner
+
+        known = {key: stamp for top in tops for key, stamp in self.tables.stamps(repository.key(top)).items()}
+        rule_files = {EXCLUDE_FILE, *(inside(folder, IGNORE_FILE) for top in tops for folder in folders_above(top))}
+        rules = {key: stamp for path in rule_files for key, stamp in self.tables.stamps(repository.key(path)).items()}
+        found: dict[str, str] = {}
+        end = self._slice_end()
+        for stamps in CodeScanner(repository, known | rules).scan(tops):
+            found |= stamps
+            if time.perf_counter() > end:
+                await self.engine.pause()
+                end = self._slice_end()
+        # What is newly ignored goes before its ignore file is recorded as seen.
+        await self._remove(known.keys() - found.keys())
+        if stale := {key: stamp for key, stamp in sorted(found.items()) if known.get(key) != stamp}:
+            await self._read(repository, stale)
+
+    async def _remove(self, keys: Collection[str]) -> None:
+        # An ignore file comes last, so that after a kill it still shows that the rules have changed.
+        pending = sorted(keys, key=lambda key: "/." not in f"/{key}")
+        changes = self._changes() if pending else None
+        while changes and pending:
+            with self.engine.store.transaction():
+                end = self._slice_end()
+                while pending and time.perf_counter() < end:
+                    changes.remove(pending.pop())
+            await self.engine.pause()
+
+    async def _read(self, repository: Repository, stale: dict[str, str]) -> None:
+        from crosswire.code.reading import Reading, read_sources
+        from crosswire.code.scan import is_read
+
+        engine, changes = self.engine, self._changes()
+        for batch in batched((key for key in stale if not is_read(key)), 200):
+            with engine.store.transaction():
+                for key in batch:
+                    changes.put(Reading(key, stale[key]), repository.id)
+            await engine.pause()
+        sizes = {key: int(stamp.rpartition(":")[2]) for key, stamp in stale.items() if is_read(key)}
+        self._unread = len(sizes)
+        parallel = sum(sizes.values()) > (BYTES_TOO_LONG_FOR_A_SIDECAR if engine.is_sidecar else BYTES_WORTH_PROCESSES)
+        async for readings in engine.workers.map(
+            read_sources, self._jobs(repository, sizes, parallel), parallel=parallel
+        ):
+            with engine.store.transaction():
+                for reading in readings:
+                    changes.put(reading, repository.id)
+            self._unread -= len(readings)
+
+    def _jobs(self, repository: Repository, sizes: dict[str, int], parallel: bool) -> Iterator[list[Job]]:
+        from crosswire.code.reading import Job
+
+        jobs, total = [], 0
+        limit = BYTES_PER_JOB if parallel else BYTES_PER_JOB // 10
+        for key, size in sizes.items():
+            jobs.append(Job(key, str(repository.folder / path_of(key)), self.tables.digest(key)))
+            # An empty file has its cost too.
+            total += size + 1000
+            if total >= (limit if self.engine.is_sidecar else 4 * BYTES_PER_JOB):
+                yield jobs
+                jobs, total = [], 0
+        yield jobs
+
+    async def _link(self) -> None:
+        if self.tables.next_unlinked() is None:
+            return
+        from crosswire.code.project import Project
+
+        project, changes = Project(self.tables, self.repositories), self._changes()
+        try:
+            while self.tables.next_unlinked() is not None:
+                with self.engine.store.transaction():
+                    end = self._slice_end()
+                    while changes.link_next(project) and time.perf_counter() < end:
+                        pass
+                await self.engine.pause()
+        except BaseException:
+            self._changed = None
+            raise
+        self.version += 1
+
+    def status(self) -> TierStatus:
+        if not self.engine.repos:
+            return TierStatus(self.name, "off", detail="No repository is known. Name one with --repo.")
+        unlinked, sources = self.tables.count_unlinked(), self.tables.count_sources()
+        # A lone command that has no use for the code does not look at it, and reports on what the last one left.
+        unscanned = self._changed is None and (self.engine.is_sidecar or not self.engine.store.recall(REPOSITORIES))
+        working = self._busy or unlinked or unscanned or self._changed
+        return TierStatus(
+            self.name, "working" if working else "ready", max(sources - unlinked, 0), sources + self._unread
+        )
+
+
+TIER = CodeTier
