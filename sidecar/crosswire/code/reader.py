@@ -51,7 +51,7 @@ class Reader:
     # The fields of the object and of the member's name; None for the first and last named child.
     accesses: ClassVar[Mapping[str, tuple[str, str] | None]]
     # The field of what is called.
-    calls: ClassVar[Mapping[str, str]]
+    calls: ClassVar[Mapping[str, str]] = {}
     # The field of the type of which the expression gives an instance.
     instances: ClassVar[Mapping[str, str]] = {}
     # The index of the named child that the node stands for.
@@ -130,7 +130,7 @@ class Reader:
                 return (self.text(node), *reversed(steps))
             if kind in self.accesses:
                 if fields := self.accesses[kind]:
-                    node, member = node.child_by_field_name(fields[0]), node.child_by_field_name(fields[1])
+                    node, member = map(node.child_by_field_name, fields)
                 else:
                     node, member = node.named_children[0], node.named_children[-1]
                 steps.append(self.text(member).partition("<")[0])

@@ -46,9 +46,9 @@ class Rules:
 
     @cached_property
     def _check(self) -> Callable[[str], bool | None]:
-        from pathspec import GitIgnoreSpec
+        from pathspec import GitIgnoreSpec, Pattern
 
-        patterns = []
+        patterns: list[Pattern] = []
         for line in (read_config_file(self._repository, self._path) or "").split("\n"):
             # git passes over a pattern that makes no sense.
             with suppress(ValueError):

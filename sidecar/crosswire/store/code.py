@@ -24,8 +24,9 @@ _decode_facts = msgspec.msgpack.Decoder(Facts).decode
 
 def create_tables(db: Database) -> None:
     files = db.create_table(
-        "code_files", {"key": str, "name": str, "stem": str, "stamp": str, "digest": bytes}, pk="key"
+        "code_files", {"key": str, "spot": str, "name": str, "stem": str, "stamp": str, "digest": bytes}, pk="key"
     )
+    files.create_index(["spot"])
     files.create_index(["name"])
     files.create_index(["stem"])
     columns = {"key": str, "kind": str, "reexports": bool, "data": bytes}
@@ -60,6 +61,29 @@ class CodeTables:
     def named(self, file_name: str) -> list[str]:
         return self._store.column("SELECT key FROM code_files WHERE name = ? ORDER BY key", file_name)
 
+    def at_spot(self, spot: str) -> list[str]:
+        """The file, or those in the folder, whose key is this one once its case is folded."""
+        sql = "SELECT key FROM code_files WHERE spot = ? OR spot >= ? AND spot < ? ORDER BY key"
+        keys = self._store.column(sql, spot, *under(f"{spot}/" if spot else ""))
+        # Ignore files are listed only so that their changes show.
+        return [key for key in keys if "/." not in f"/{key}" and (spot or not key.startswith("/"))]
+
+    def in_folder(self, folder: str, limit: int) -> list[str]:
+        """The source files directly in it."""
+        sql = """SELECT key FROM code_facts WHERE kind = ? AND key >= ?2 AND key < ?3
+            AND instr(substr(key, length(?2) + 1), '/') = 0 ORDER BY key LIMIT ?4"""
+        return self._store.column(sql, SOURCE, *under(f"{folder}/" if folder else ""), limit)
+
+    def file_dependencies(self, first: str, last: str) -> list[tuple[str, str]]:
+        """The pairs of file ids of which the first, in this range, imports or uses the second."""
+        sql = """SELECT DISTINCT source, target FROM edges WHERE source >= ? AND source <= ?
+            AND type IN ('IMPORTS', 'REFERENCES') AND substr(target, 1, 5) = 'file:' ORDER BY 1, 2"""
+        return self._store.rows(sql, first, last)
+
+    def claimed_among(self, bases: Collection[str]) -> set[str]:
+        sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM claims WHERE base = value)"
+        return set(self._store.column(sql, msgspec.json.encode(list(bases)).decode()))
+
     def with_stem(self, stem: str) -> list[str]:
         return self._store.column("SELECT key FROM code_files WHERE stem = ?", stem)
 
@@ -83,8 +107,8 @@ class CodeTables:
         return {key: msgspec.msgpack.decode(data, type=Manifest) for key, data in rows}
 
     def put_file(self, key: str, stamp: str, digest: bytes | None) -> None:
-        sql = "INSERT INTO code_files VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET stamp = ?4, digest = ?5"
-        self._store.run(sql, key, name_of(key), stem_of(key), stamp, digest)
+        sql = "INSERT INTO code_files VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET stamp = ?5, digest = ?6"
+        self._store.run(sql, key, key.casefold(), name_of(key), stem_of(key), stamp, digest)
 
     def remove_file(self, key: str) -> None:
         self._store.run("DELETE FROM code_files WHERE key = ?", key)

@@ -50,7 +50,6 @@ class JavaReader(Reader):
     names = frozenset({"identifier", "type_identifier", "this", "super"})
     literals = frozenset({"string_literal", "array_type", "integral_type", "boolean_type", "class_literal"})
     accesses = {"field_access": ("object", "field"), "scoped_type_identifier": None, "scoped_identifier": None}
-    calls: dict[str, str] = {}
     instances = {"object_creation_expression": "type", "cast_expression": "type"}
     wrappers = {"parenthesized_expression": 0, "generic_type": 0, "annotated_type": -1}
 

@@ -275,9 +275,10 @@ class JavaScriptReader(Reader):
         clause = next(self.within(node, "import_require_clause"), node) if b"=" in (node.text or b"") else node
         if not (specifier := self._string(clause.child_by_field_name("source"))):
             return
-        module = (IMPORT + specifier,)
+        module: Chain = (IMPORT + specifier,)
         self.outline.use("IMPORTS", module, line_of(node))
         for each in self.within(node, "identifier", "namespace_import", "import_specifier"):
+            chain: Chain
             if each.type == "import_specifier":
                 name = self.field(each, "name")
                 local, chain = self.field(each, "alias") or name, (*module, name.strip("\"'"))
