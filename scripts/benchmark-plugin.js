@@ -1,4 +1,5 @@
-// What the plugin costs Obsidian's main thread, in the test host against a real sidecar. Run it as `npm run benchmark`.
+// What the plugin costs Obsidian's main thread, in the test host against a real sidecar.
+//   npm run benchmark [-- load sidebar map]
 // Tasks are timed from Chromium's trace, by the clock and by the thread's CPU time, which other programs cannot stretch.
 import { cpus, loadavg } from "node:os";
 import { launchChromium, Obsidian } from "../tests/plugin/support/obsidian.js";
@@ -45,7 +46,7 @@ async function measure({ page }, name, action) {
     name,
     "total ms": rounded(elapsed),
     "longest task ms": longest("dur"),
-    "longest by CPU ms": longest("tdur"),
+    "CPU ms": longest("tdur"),
   });
 }
 
@@ -56,14 +57,21 @@ const until = (page, selector, content = "") =>
   });
 const press = (page, selector) => page.evaluate((at) => document.querySelector(at).click(), selector);
 
+async function loadOnce({ page, context }) {
+  const session = await context.newCDPSession(page);
+  await session.send("Performance.enable");
+  const threadSeconds = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  const before = await threadSeconds();
+  const elapsed = await page.evaluate(() => host.enablePlugin());
+  return { elapsed, cpu: 1000 * ((await threadSeconds()) - before) };
+}
+
 async function load() {
-  const times = [];
-  for (let run = 0; run < LOADS; run++)
-    times.push(await inVault({}, ({ page }) => page.evaluate(() => host.enablePlugin())));
-  rows.push({
-    name: `load, median of ${LOADS} fresh pages`,
-    "total ms": rounded(times.sort((a, b) => a - b)[LOADS >> 1]),
-  });
+  const runs = [];
+  while (runs.length < LOADS) runs.push(await inVault({}, loadOnce));
+  const median = (field) => rounded(runs.map((run) => run[field]).sort((a, b) => a - b)[LOADS >> 1]);
+  rows.push({ name: `load, median of ${LOADS} fresh pages`, "total ms": median("elapsed"), "CPU ms": median("cpu") });
 }
 
 async function pullAndSidebar(app) {
@@ -132,9 +140,12 @@ function plannedTask(n) {
 }
 
 try {
-  await load();
-  await inVault({ "open.md": task("OPEN-1") }, pullAndSidebar);
-  await inVault(notes(MAP_TASKS, plannedTask), planMap);
+  const parts = {
+    load,
+    sidebar: () => inVault({ "open.md": task("OPEN-1") }, pullAndSidebar),
+    map: () => inVault(notes(MAP_TASKS, plannedTask), planMap),
+  };
+  for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[part]();
 } finally {
   console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
   console.table(Object.fromEntries(rows.map(({ name, ...figures }) => [name, figures])));

@@ -27,7 +27,19 @@ const SCENES = {
     await app.command("show-next");
     await app.command("open-map");
     await app.page.locator(".crosswire-card").first().waitFor();
-    await app.page.getByLabel("Zoom to fit").click();
+  },
+  async search(app) {
+    await app.command("show-similar");
+    await app.command("search");
+    await app.page.keyboard.insertText("task dependencies");
+  },
+  async ask(app) {
+    await app.command("ask");
+    await app.page.keyboard.insertText("How is the CLI related to MCP?");
+    await app.page.keyboard.press("Enter");
+  },
+  async settings(app) {
+    await app.page.evaluate(() => host.openSettings({ declarative: true }));
   },
 };
 

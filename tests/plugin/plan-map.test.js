@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { diagramOf } from "../../obsidian-plugin/src/map/diagram";
 import { layOut } from "../../obsidian-plugin/src/map/layout";
 import { button, count, openVault, text, texts } from "./support/fixtures.js";
 import { task } from "./support/notes.js";
@@ -37,6 +38,9 @@ test("tasks stand in dependency order, with shared files, conflicts and the crit
   await text(app.page.getByRole("dialog")).toContain("export const db = 1;");
   expect(await button(app.page, "Open in default app").count()).toBe(0);
   await app.page.keyboard.press("Escape");
+
+  await card("Screens").hover();
+  await count(map.locator(".crosswire-arrow.is-lit")).toBe(1);
 
   await app.save("cache.md", task("B-1", { title: "Cache", files: ["src/cache.ts"] }));
   await count(map.locator(".is-conflict")).toBe(0);
@@ -85,4 +89,22 @@ test("unrelated tasks are packed without overlap, not stacked in one column", ()
   expect(placed.filter((a) => placed.some((b) => overlap(a, b)))).toEqual([]);
   expect(layout.width).toBeGreaterThan(layout.height);
   expect(layout.routes.size).toBe(3);
+});
+
+test("implied dependencies are left out, a cycle is kept whole, and files with the same tasks share a box", () => {
+  const node = (id) => ({ id, type: id.startsWith("file") ? "file" : "task", title: id });
+  const edges = (type, ...pairs) =>
+    pairs.map((pair) => ({ type, source: pair.split(" ")[0], target: pair.split(" ")[1] }));
+  const map = {
+    nodes: ["a", "b", "c", "x", "y", "z", "file:1", "file:2"].map(node),
+    edges: [
+      ...edges("DEPENDS_ON", "b a", "c b", "c a", "x y", "y x", "z x", "z y"),
+      ...edges("MODIFIES", "a file:1", "x file:1", "x file:2", "a file:2"),
+    ],
+    focus: [],
+    critical_path: [],
+  };
+  const { boxes, arrows } = diagramOf(map, new Map());
+  expect(arrows.map(({ from, to }) => `${from} ${to}`).join()).toBe("a b,b c,y x,x y,x z,y z,a file:1,x file:1");
+  expect(boxes.at(-1).companions).toEqual([node("file:2")]);
 });

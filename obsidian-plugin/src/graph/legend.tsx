@@ -17,13 +17,30 @@ const EDGE_LAYERS = [
 
 export function Legend() {
   const { settings } = useCrosswire();
+  const { legendOpen } = settings.shared.value;
+  const remember = (open: boolean) => open !== legendOpen && attempt(() => settings.change({ legendOpen: open }));
+  return (
+    <details open={legendOpen} onToggle={({ currentTarget }) => remember(currentTarget.open)}>
+      <Layers />
+    </details>
+  );
+}
+
+/** For the local graph, which is often in a pane that the open legend would fill. */
+export function FoldedLegend() {
+  return (
+    <details>
+      <Layers />
+    </details>
+  );
+}
+
+function Layers() {
+  const { settings } = useCrosswire();
   const current = settings.shared.value;
   const change = (changes: Partial<SharedSettings>) => attempt(() => settings.change(changes));
   return (
-    <details
-      open={current.legendOpen}
-      onToggle={({ currentTarget: { open } }) => open !== current.legendOpen && change({ legendOpen: open })}
-    >
+    <>
       <summary>
         <Icon name={PLUGIN_ICON} />
         Crosswire
@@ -55,6 +72,6 @@ export function Legend() {
           {name}
         </label>
       ))}
-    </details>
+    </>
   );
 }

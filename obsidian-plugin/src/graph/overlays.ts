@@ -6,7 +6,7 @@ import { LiveQuery } from "../sidecar/live-query";
 import { mount } from "../ui/mount";
 import { isGraphData, isRecord, type Overlay, withOverlay } from "./graph-data";
 import { edgesOf, type Tone, tonesOf } from "./layers";
-import { Legend } from "./legend";
+import { FoldedLegend, Legend } from "./legend";
 import { themeColor } from "./theme-colors";
 
 interface Internals {
@@ -94,7 +94,7 @@ export class GraphOverlays extends Component {
 
   private patch(view: View, { renderer, engine }: Internals): () => void {
     const legend = view.containerEl.createDiv("crosswire crosswire-graph-legend");
-    const unmount = mount(this.crosswire, legend, Legend);
+    const unmount = mount(this.crosswire, legend, view.getViewType() === "graph" ? Legend : FoldedLegend);
     const giveUp = () => {
       legend.remove();
       this.warnOnce();

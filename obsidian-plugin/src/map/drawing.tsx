@@ -1,51 +1,74 @@
-import { useState } from "preact/hooks";
+import { type Signal, useComputed, useSignal } from "@preact/signals";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { labelOf, worstOf } from "../protocol";
 import { Icon, StatusBadge } from "../ui/controls";
 import { SEVERITY_ICONS } from "../ui/icons";
 import { PlaceLink, placeOf } from "../ui/place-link";
 import { shortIdOf, titleOf } from "../wording";
 import type { Arrow, Diagram, DiagramBox } from "./diagram";
-import type { Layout, Point } from "./layout";
+import type { Box, Layout, Point } from "./layout";
 
 const HEAD_LENGTH = 7;
+const BOXES_PER_FRAME = 20;
 
 export function Drawing({ diagram, layout }: { diagram: Diagram; layout: Layout }) {
-  const [pointedAt, setPointedAt] = useState<string | null>(null);
+  const pointedAt = useSignal<string | null>(null);
+  // A large map is drawn over several frames, nearest work first, so that the app never stalls.
+  const [budget, setBudget] = useState(BOXES_PER_FRAME);
+  useEffect(() => {
+    if (budget < diagram.boxes.length) setBudget(budget + BOXES_PER_FRAME);
+  }, [budget, diagram]);
+
+  // Preact passes over an element that it has seen before, so each is made once.
+  const slots = useMemo(
+    () =>
+      diagram.boxes.flatMap((box) => {
+        const { id } = box.entity;
+        const place = layout.boxes.get(id);
+        return place ? [{ id, place, element: <Slot key={id} box={box} place={place} pointedAt={pointedAt} /> }] : [];
+      }),
+    [diagram, layout],
+  );
+  const lines = useMemo(
+    () =>
+      diagram.arrows.map((arrow) => ({
+        arrow,
+        element: <Line key={arrow.id} arrow={arrow} route={layout.routes.get(arrow.id) ?? []} pointedAt={pointedAt} />,
+      })),
+    [diagram, layout],
+  );
+
   // In reading order, so that the Tab key follows the dependencies.
-  const placed = diagram.boxes
-    .flatMap((box) => {
-      const place = layout.boxes.get(box.entity.id);
-      return place ? [{ box, ...place }] : [];
-    })
-    .sort((a, b) => a.x - b.x || a.y - b.y);
+  const shown = slots.slice(0, budget).sort((a, b) => a.place.x - b.place.x || a.place.y - b.place.y);
+  const ids = new Set(shown.map(({ id }) => id));
   return (
     <>
       <svg width={layout.width} height={layout.height} aria-hidden="true">
-        {diagram.arrows.map((arrow) => (
-          <Line
-            key={arrow.id}
-            arrow={arrow}
-            route={layout.routes.get(arrow.id) ?? []}
-            faded={pointedAt !== null && pointedAt !== arrow.from && pointedAt !== arrow.to}
-          />
-        ))}
+        {lines.filter(({ arrow }) => ids.has(arrow.from) && ids.has(arrow.to)).map(({ element }) => element)}
       </svg>
-      {placed.map(({ box, x, y, width, height }) => (
-        <div
-          key={box.entity.id}
-          class="crosswire-slot"
-          style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}
-          onPointerEnter={() => setPointedAt(box.entity.id)}
-          onPointerLeave={() => setPointedAt(null)}
-        >
-          <Card box={box} />
-        </div>
-      ))}
+      {shown.map(({ element }) => element)}
     </>
   );
 }
 
-function Line({ arrow, route, faded }: { arrow: Arrow; route: Point[]; faded: boolean }) {
+/** The id of the box under the pointer, whose lines stand out. */
+type PointedAt = Signal<string | null>;
+
+function Slot({ box, place, pointedAt }: { box: DiagramBox; place: Box; pointedAt: PointedAt }) {
+  return (
+    <div
+      class="crosswire-slot"
+      style={{ left: `${place.x}px`, top: `${place.y}px`, width: `${place.width}px`, height: `${place.height}px` }}
+      onPointerEnter={() => (pointedAt.value = box.entity.id)}
+      onPointerLeave={() => (pointedAt.value = null)}
+    >
+      <Card box={box} />
+    </div>
+  );
+}
+
+function Line({ arrow, route, pointedAt }: { arrow: Arrow; route: Point[]; pointedAt: PointedAt }) {
+  const lit = useComputed(() => pointedAt.value === arrow.from || pointedAt.value === arrow.to).value;
   const [before, tip] = route.slice(-2);
   if (!before || !tip) return null;
   const back = tip.x < before.x ? HEAD_LENGTH : -HEAD_LENGTH;
@@ -59,7 +82,7 @@ function Line({ arrow, route, faded }: { arrow: Arrow; route: Point[]; faded: bo
   const classes = [
     `crosswire-arrow is-${arrow.kind}`,
     arrow.conflict ? `is-conflict is-${arrow.conflict}` : arrow.critical && "is-on-critical-path",
-    faded && "is-faded",
+    lit && "is-lit",
   ];
   return (
     <g class={classes.filter(Boolean).join(" ")}>

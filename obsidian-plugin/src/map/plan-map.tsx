@@ -4,7 +4,7 @@ import { errorCode } from "../sidecar/connection";
 import { IconButton, Message } from "../ui/controls";
 import { MAP_ICON } from "../ui/icons";
 import { useCrosswire } from "../ui/mount";
-import { Answered, WhenReady } from "../ui/readiness";
+import { Answered, Unanswered, WhenReady } from "../ui/readiness";
 import { useQuery } from "../ui/use-query";
 import { titleOf } from "../wording";
 import { diagramOf } from "./diagram";
@@ -34,7 +34,7 @@ function MapAround({ center }: { center: string | null }) {
   const overall = useQuery("plan_map", centered ? null : { limit, finished }, ["graph"]);
   const answer = centered ? near : overall;
   const { omitted = 0, nodes = [], focus = [] } = answer.reply ?? {};
-  const first = centered ? nodes.find(({ id }) => id === focus[0]) : undefined;
+  const first = nodes.find(({ id }) => id === focus[0]);
 
   return (
     <>
@@ -60,7 +60,7 @@ function MapAround({ center }: { center: string | null }) {
       <Answered answer={answer}>
         {(map) =>
           map.nodes.length > 0 ? (
-            <LaidOut map={map} centered={centered} />
+            <LaidOut map={map} />
           ) : (
             <Message icon={MAP_ICON} title={finished ? "No work to draw" : "No unfinished work to draw"} />
           )
@@ -70,11 +70,11 @@ function MapAround({ center }: { center: string | null }) {
   );
 }
 
-function LaidOut({ map, centered }: { map: PlanMapReply; centered: boolean }) {
+function LaidOut({ map }: { map: PlanMapReply }) {
   const findings = useCrosswire().findings.byEntity.value;
-  const diagram = useMemo(() => diagramOf(centered ? map : { ...map, focus: [] }, findings), [map, centered, findings]);
+  const diagram = useMemo(() => diagramOf(map, findings), [map, findings]);
   const { layout, failure } = useLayout(diagram);
-  if (!layout) return <Answered answer={{ error: failure }}>{() => null}</Answered>;
+  if (!layout) return <Unanswered error={failure} />;
   return (
     <>
       <Viewport content={layout} start={layout.boxes.get(map.focus[0] ?? "")}>

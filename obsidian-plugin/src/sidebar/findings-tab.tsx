@@ -6,7 +6,7 @@ import { attempt } from "../ui/actions";
 import { IconButton, Message, Paged, Section } from "../ui/controls";
 import { moveBetweenLinks } from "../ui/keyboard";
 import { useCrosswire } from "../ui/mount";
-import { Answered, isBusy } from "../ui/readiness";
+import { Unanswered } from "../ui/readiness";
 import { useQuery } from "../ui/use-query";
 import { counted, KIND_NAMES, SEVERITY_NAMES } from "../wording";
 import { FilterBar } from "./filter-bar";
@@ -38,7 +38,7 @@ export function FindingsTab() {
     <>
       <FilterBar source={source ?? []} groups={groups} visible={visible} />
       <div ref={list} class="crosswire-scroll" tabIndex={-1} onKeyDown={moveBetweenLinks}>
-        {!source && <Answered answer={health}>{() => null}</Answered>}
+        {!source && <Unanswered error={health.error} />}
         {source && visible.length === 0 && <NothingToShow source={source} />}
         {severities.map((each) => (
           <Section key={each} title={SEVERITY_NAMES[each]} count={groups[each].length}>
@@ -70,20 +70,20 @@ function NothingToShow({ source }: { source: readonly Finding[] }) {
 }
 
 function AllClear() {
-  const { tasks = 0, notes = 0, tiers = [] } = useCrosswire().sidecar.status.value ?? {};
-  const { reply } = useQuery("health", { wait: false }, ["findings", "tiers"]);
-  const unfinished = reply?.incomplete ?? [];
-  const settled = reply && unfinished.length === 0 && !tiers.some(isBusy);
+  const { tasks = 0, notes = 0 } = useCrosswire().sidecar.status.value ?? {};
+  const { reply, error } = useQuery("health", { wait: false }, ["findings", "tiers"]);
+  if (!reply) return <Unanswered error={error} />;
+  const complete = reply.incomplete.length === 0;
   return (
     <Message
       icon="check-circle-2"
-      title={settled ? "No findings" : "No findings so far"}
-      tone={settled ? "good" : undefined}
+      title={complete ? "No findings" : "No findings so far"}
+      tone={complete ? "good" : undefined}
     >
       <p>
         Checked {counted(tasks, "task")} in {counted(notes, "note")}.
       </p>
-      {unfinished.map(({ kind, reason }) => (
+      {reply.incomplete.map(({ kind, reason }) => (
         <p key={kind}>
           Not yet checked for “{KIND_NAMES[kind]}”: {reason}
         </p>

@@ -31,8 +31,12 @@ interface AnsweredProps<M extends Method> {
 }
 
 export function Answered<M extends Method>({ answer: { reply, error }, children }: AnsweredProps<M>) {
-  if (reply) return <>{children(reply)}</>;
-  if (!error) return <div class="crosswire-waiting" aria-busy="true" />;
+  return reply ? <>{children(reply)}</> : <Unanswered error={error} />;
+}
+
+/** Blank while waiting: an answer takes milliseconds, and a spinner would only flash. */
+export function Unanswered({ error }: { error: unknown }) {
+  if (!error) return <div aria-busy="true" />;
   return (
     <Message icon="alert-circle" title="No answer" tone="trouble">
       <p>{messageOf(error)}</p>
