@@ -3,6 +3,7 @@
 import time
 from contextlib import contextmanager
 
+from crosswire.vault.location import Place
 from tests.support import DAY, Vault, git
 
 
@@ -44,3 +45,17 @@ class Repo(Vault):
     def worktree(self, folder, *options):
         self.git("worktree", "add", *options, folder)
         return Repo(folder)
+
+    def about(self, *code):
+        """This vault, with its code elsewhere."""
+        self.place = Place(self.root, tuple(each.root for each in code))
+        return self
+
+    def move(self, old, new, **options):
+        (self.root / new).parent.mkdir(parents=True, exist_ok=True)
+        self.git("mv", old, new)
+        return self.commit(**options)
+
+    def remove(self, path, **options):
+        self.git("rm", "-r", path)
+        return self.commit(**options)

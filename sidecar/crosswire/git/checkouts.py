@@ -1,0 +1,205 @@
+"""The main checkout and the linked worktrees of a repository, and what is uncommitted in each."""
+
+import asyncio
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from crosswire.git.objects import MAX_FILE_BYTES, FileChange, blob_id
+from crosswire.git.run import Git, GitError, as_input, is_text
+from crosswire.vault.location import common_git_folder, repository_around
+
+# Stands for the blob id of a file as it is on disk.
+ON_DISK = "disk"
+# While one of these exists, what differs from HEAD is git's doing and nobody's edit.
+OPERATIONS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+SHARED_STATE = ("packed-refs", "reftable", "config", "info", "shallow")
+
+
+def own_git_folder(root: Path) -> Path:
+    try:
+        return (root / (root / ".git").read_text("utf-8").removeprefix("gitdir:").strip()).resolve()
+    except (OSError, ValueError):
+        return root / ".git"
+
+
+def shared_git_folder(root: Path) -> Path:
+    return common_git_folder(root) or own_git_folder(root)
+
+
+def depth_of(root: Path) -> bytes:
+    """Where a shallow clone's history ends. Deepening it changes answers without changing any commit id."""
+    try:
+        return (shared_git_folder(root) / "shallow").read_bytes()
+    except OSError:
+        return b""
+
+
+def all_checkouts(root: Path) -> list[Path]:
+    """Of the repository that `root` is a checkout of. A worktree counts only while its folder points back here."""
+    shared = shared_git_folder(root)
+    found = {root, shared.parent} if shared.name == ".git" else {root}
+    for pointer in shared.glob("worktrees/*/gitdir"):
+        with suppress(OSError, ValueError):
+            folder = (pointer.parent / pointer.read_text("utf-8").strip()).parent.resolve()
+            if own_git_folder(folder) == pointer.parent.resolve() and is_text(str(folder)):
+                found.add(folder)
+    return sorted(found)
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Nearest first, and without the top."""
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def read_working_file(file: Path) -> bytes | None:
+    """As git would store it, so a link is its target's name. None if it is too large or cannot be read."""
+    with suppress(OSError):
+        if file.is_symlink():
+            return os.fsencode(os.readlink(file))
+        if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
+            return file.read_bytes()
+    return None
+
+
+@dataclass
+class Checkout:
+    """`head` is empty before the first commit, and `branch` when HEAD is detached."""
+
+    root: Path
+    head: str = ""
+    branch: str = ""
+    # Against HEAD, staged or not, by present path.
+    edits: dict[str, FileChange] = field(default_factory=dict)
+    untracked: set[str] = field(default_factory=set)
+    # Ignored files and folders, and repositories nested in this one.
+    passed_over: set[str] = field(default_factory=set)
+    in_operation: bool = False
+
+    def passes_over(self, path: str) -> bool:
+        return path in self.passed_over or not self.passed_over.isdisjoint(folders_above(path))
+
+    def is_clean(self, path: str) -> bool:
+        return not (path in self.edits or path in self.untracked or self.passes_over(path))
+
+
+async def read_checkout(root: Path) -> Checkout:
+    git, own = Git(root), own_git_folder(root)
+    checkout = Checkout(root, in_operation=any((own / name).exists() for name in OPERATIONS))
+    options = ["-z", "--branch", "--no-ahead-behind"]
+    # People turn this off where listing the rest would take minutes, as in a home folder kept in git.
+    if dict(await git.settings()).get("status.showuntrackedfiles") not in ("no", "false"):
+        options += ["--untracked-files=all", "--ignored=matching"]
+    unstaged = set()
+    try:
+        fields = iter(await git.fields("status", *options, "--renames"))
+    except GitError:
+        # Looking for renames takes contents, which a partial clone may lack.
+        fields = iter(await git.fields("status", *options, "--no-renames"))
+    for entry in fields:
+        kind, _, rest = entry.partition(" ")
+        if kind == "#":
+            name, _, value = rest.partition(" ")
+            if name == "branch.oid" and value != "(initial)":
+                checkout.head = value
+            elif name == "branch.head" and value != "(detached)" and is_text(value):
+                checkout.branch = value
+        elif kind == "!" or (kind == "?" and rest.endswith("/")):
+            checkout.passed_over.add(rest.removesuffix("/"))
+        elif kind == "?" and is_text(rest):
+            checkout.untracked.add(rest)
+        elif kind in "12u":
+            *about, path = rest.split(" ", {"1": 7, "2": 8, "u": 9}[kind])
+            origin = next(fields) if kind == "2" else path
+            old, mode = (about[7], about[5]) if kind == "u" else (about[5], about[4])
+            change = FileChange(origin, path, blob_id(old), ON_DISK if int(mode) else "")
+            if is_text(origin + path) and (change.old or change.new):
+                checkout.edits[path] = change
+                if about[0] == ".M":
+                    unstaged.add(path)
+    for path in await _filtered(git, unstaged):
+        del checkout.edits[path]
+    return checkout
+
+
+async def _filtered(git: Git, paths: set[str]) -> list[str]:
+    """Without its filter, as that of Git LFS, a file that was merely touched looks changed."""
+    return [path for path, name in (await attribute(git, "filter", paths)).items() if name != "unset"]
+
+
+async def attribute(git: Git, name: str, paths: set[str]) -> dict[str, str]:
+    """Its value for each path that has one."""
+    if not paths:
+        return {}
+    fields = await git.fields("check-attr", "-z", "--stdin", name, stdin=as_input(paths, "\0"))
+    return {path: value for path, value in zip(fields[::3], fields[2::3], strict=True) if value != "unspecified"}
+
+
+class Checkouts:
+    """Remembers each checkout's state until told of a change that bears on it."""
+
+    def __init__(self) -> None:
+        self._states: dict[Path, Checkout | None] = {}
+        self._reading: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def state(self, root: Path) -> Checkout:
+        async with self._reading[root]:
+            if known := self._states.get(root):
+                return known
+            self._states[root] = None
+            checkout = await read_checkout(root)
+            # Something may have changed meanwhile.
+            if root in self._states:
+                self._states[root] = checkout
+            return checkout
+
+    def forget(self, root: Path) -> None:
+        self._states.pop(root, None)
+
+    def forget_changed(self, paths: set[Path] | None) -> None:
+        for root, checkout in list(self._states.items()):
+            if paths is None or _bears_on(checkout or Checkout(root), paths):
+                del self._states[root]
+
+    def are_concerned(self, folders: Iterable[Path], paths: set[Path]) -> bool:
+        """Whether the paths hold git's own state, or files that it does not ignore, for the checkouts of `folders`."""
+        return any(
+            git_state_in(shared_git_folder(root), paths)
+            or not all(map((self._states.get(root) or Checkout(root)).passes_over, working_files_in(root, paths)))
+            for root in set(filter(None, map(repository_around, folders)))
+        )
+
+
+def within(folder: Path, paths: set[Path]) -> list[str]:
+    """Those of the paths that are the folder or lie in it, relative to it."""
+    top = os.path.join(folder, "")
+    inside = (text for path in paths if (text := os.path.join(path, "")).startswith(top))
+    return [text[len(top) : -1].replace(os.sep, "/") for text in inside]
+
+
+def git_state_in(folder: Path, paths: set[Path]) -> list[str]:
+    """The changed files of a git folder that can change an answer."""
+    idle = ("objects", "logs", "sharedindex", "lfs", "FETCH_HEAD")
+    return [
+        path
+        for path in within(folder, paths)
+        if not (path.endswith(".lock") or path.startswith(idle) or "/sharedindex." in path)
+    ]
+
+
+def working_files_in(root: Path, paths: set[Path]) -> list[str]:
+    return [path for path in within(root, paths) if not path.startswith(".git/")]
+
+
+def _bears_on(checkout: Checkout, paths: set[Path]) -> bool:
+    root = checkout.root
+    branch = f"refs/heads/{checkout.branch}"
+    return (
+        not all(map(checkout.passes_over, working_files_in(root, paths)))
+        or any(not path.startswith(("refs", "worktrees")) for path in git_state_in(own_git_folder(root), paths))
+        or any(path.startswith((branch, *SHARED_STATE)) for path in git_state_in(shared_git_folder(root), paths))
+    )
