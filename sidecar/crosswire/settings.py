@@ -30,20 +30,20 @@ CHANGED_BY_EVERYONE = (
 
 
 class Ignore(Struct, frozen=True, forbid_unknown_fields=True):
-    """Patterns as in `.gitignore`: `notes` are not read, and `files` never make an overlap."""
-
-    notes: tuple[str, ...] = ()
-    files: tuple[str, ...] = CHANGED_BY_EVERYONE
+    notes: Annotated[tuple[str, ...], Meta(description="Notes that are not read, as `.gitignore` patterns.")] = ()
+    files: Annotated[
+        tuple[str, ...], Meta(description="Files that never make an overlap, as `.gitignore` patterns.")
+    ] = CHANGED_BY_EVERYONE
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    """`keys` adds a team's own front matter keys to a field, and `statuses` its own words to a status."""
-
-    stale_days: Annotated[int, Meta(ge=1, le=36_500)] = 7
-    keys: dict[Field, tuple[str, ...]] = {}
-    statuses: dict[Status, tuple[str, ...]] = {}
+    stale_days: Annotated[int, Meta(ge=1, le=36_500, description="Days without an update that make work stale.")] = 7
+    keys: Annotated[dict[Field, tuple[str, ...]], Meta(description="Further front matter keys for a field.")] = {}
+    statuses: Annotated[dict[Status, tuple[str, ...]], Meta(description="Further words for a status.")] = {}
     ignore: Ignore = Ignore()
-    severity: dict[Kind, Severity | Literal["off"]] = {}
+    severity: Annotated[
+        dict[Kind, Severity | Literal["off"]], Meta(description="`critical`, `warning`, `info` or `off` for a rule.")
+    ] = {}
 
 
 def load_settings(vault: Path) -> Settings:

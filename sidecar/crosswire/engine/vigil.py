@@ -5,16 +5,25 @@ import logging
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from crosswire.engine.engine import Engine
 from crosswire.vault.watcher import Watcher
 
 CLOCK_SECONDS = 5.0
-# Some changes are never reported, as on a network drive or during sleep. Scanning for them gets this share of a core.
-SCAN_SHARE = 0.001
-SCAN_SHARE_WITHOUT_WATCHER = 0.05
-SHORTEST_SCAN_INTERVAL = 60.0
-SHORTEST_SCAN_INTERVAL_WITHOUT_WATCHER = 1.0
+
+
+class ScanPace(NamedTuple):
+    """The share of a core that full scans may take, and the bounds in seconds of the time between them."""
+
+    share: float
+    shortest: float
+    longest: float
+
+
+# Even a watcher misses changes, as on a network drive or during sleep.
+WITH_WATCHER = ScanPace(0.001, 60, 1800)
+WITHOUT_WATCHER = ScanPace(0.05, 1, 30)
 
 log = logging.getLogger(__name__)
 
@@ -78,24 +87,34 @@ class Vigil:
         return None if missed_some else changes
 
     async def run(self) -> None:
-        next_scan = 0.0
         await self._take_in(rescan=True)
         self._engine.tiers.run_in_background()
+        await asyncio.gather(self._follow_changes(), self._scan_now_and_then())
+
+    async def _follow_changes(self) -> None:
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(CLOCK_SECONDS if self._watcher else max(next_scan - time.time(), 0)):
+                async with asyncio.timeout(CLOCK_SECONDS):
                     await self._stirred.wait()
-            # The wall clock, unlike the monotonic one, runs on during sleep.
-            due = time.time() >= next_scan
-            started = time.thread_time()
-            await self._take_in(rescan=due and next_scan > 0)
-            if due:
-                next_scan = time.time() + self._scan_interval(time.thread_time() - started)
+            if self._watcher:
+                await self._take_in(rescan=False)
+            else:
+                self._stirred.clear()
 
-    def _scan_interval(self, cost: float) -> float:
-        if self._watcher:
-            return max(SHORTEST_SCAN_INTERVAL, cost / SCAN_SHARE)
-        return max(SHORTEST_SCAN_INTERVAL_WITHOUT_WATCHER, cost / SCAN_SHARE_WITHOUT_WATCHER)
+    async def _scan_now_and_then(self) -> None:
+        """The wall clock is used because, unlike the monotonic one, it runs on during sleep."""
+        last_scan, cost = time.time(), 0.0
+        while True:
+            pace = WITH_WATCHER if self._watcher else WITHOUT_WATCHER
+            tick = min(CLOCK_SECONDS, pace.shortest)
+            if time.time() - last_scan < min(max(cost / pace.share, pace.shortest), pace.longest):
+                await asyncio.sleep(tick)
+                continue
+            last_scan, started = time.time(), time.process_time()
+            await self._take_in(rescan=True)
+            # The later tiers scan too, in their own time.
+            await asyncio.sleep(tick)
+            cost = time.process_time() - started
 
     async def _take_in(self, rescan: bool) -> None:
         try:

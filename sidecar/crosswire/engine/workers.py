@@ -69,6 +69,8 @@ class Workers:
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
+        # A new Python would otherwise import from the current folder, which may be somebody else's repository.
+        os.environ["PYTHONSAFEPATH"] = "1"
         context = multiprocessing.get_context("spawn")
         return ProcessPoolExecutor(self._size, context, initializer=_begin_worker, initargs=(self._niceness,))
 

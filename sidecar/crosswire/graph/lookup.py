@@ -25,7 +25,7 @@ def find_entity(graph: GraphView, text: str, types: Collection[str] = ()) -> str
     if found:
         raise UnknownEntityError(f"“{text}” could mean any of these:\n{_table(graph, found)}")
     if others := meanings(graph, text):
-        raise UnknownEntityError(f"“{text}” is no {' or '.join(types)}:\n{_table(graph, others)}")
+        raise UnknownEntityError(f"“{text}” is not a {' or a '.join(list(types)[:2])}:\n{_table(graph, others)}")
     near = _near(graph, text, types)
     raise UnknownEntityError(f"Nothing is called “{text}”." + (f" The nearest:\n{_table(graph, near)}" if near else ""))
 

@@ -113,9 +113,14 @@ class Sidecar:
 
 
 def run_sidecar(place: Place, on_ready: Callable[[Endpoint], None], exit_with_stdin: bool) -> None:
+    # Child processes must not inherit the input: on Windows they would hang at start behind our pending read of it.
+    own_input = os.dup(0)
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+
     def stop_when_input_closes(sidecar: Sidecar) -> None:
         with suppress(OSError):
-            while os.read(0, 4096):
+            while os.read(own_input, 4096):
                 pass
         sidecar.stop()
 

@@ -23,8 +23,8 @@ def create_tables(db: Database) -> None:
     parts.create_index(["path"])
     parts.create_index(["wanted"])
     db.create_table("entities", {"id": str, "wanted": str, "data": bytes}, pk="id").create_index(["wanted"])
-    for table, columns in (("names", {"retired": bool}), ("lookups", {})):
-        db.create_table(table, {"name": str, "entity": str, **columns}, pk=("name", "entity")).create_index(["entity"])
+    db.create_table("names", {"name": str, "entity": str, "retired": bool}, pk=("name", "entity"))
+    db.create_table("lookups", {"name": str, "entity": str}, pk=("name", "entity")).create_index(["entity"])
     db.create_table("orphans", {"name": str, "entity": str, "text": str, "path": str, "line": int})
     db.table("orphans").create_index(["entity"])
     db.table("orphans").create_index(["name"])
