@@ -683,11 +683,16 @@ export interface Dependent {
   line: number | null;
   tasks: Node[];
 }
+/**
+ * `team` first asks the team's graph server; `server` and `password` are as for `sync`.
+ */
 export interface HealthParams {
   plan?: string | null;
   severity?: ("critical" | "info" | "warning") | null;
   as_of?: string | null;
   team?: boolean;
+  server?: string | null;
+  password?: string | null;
   wait?: boolean;
 }
 /**

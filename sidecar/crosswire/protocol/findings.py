@@ -39,10 +39,14 @@ class Incomplete(Struct):
 
 
 class HealthParams(Params, frozen=True):
+    """`team` first asks the team's graph server; `server` and `password` are as for `sync`."""
+
     plan: Text | None = None
     severity: Severity | None = None
     as_of: date | None = None
     team: bool = False
+    server: Text | None = None
+    password: Text | None = None
     wait: bool = True
 
 

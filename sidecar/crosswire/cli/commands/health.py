@@ -7,6 +7,7 @@ from crosswire.cli.findings import show_findings, tally
 from crosswire.cli.options import as_of_option, plan_option
 from crosswire.cli.output import bold, counted, dim, say, say_json, warn
 from crosswire.cli.target import Target, on_vault
+from crosswire.cli.team_options import server_option, team_password
 from crosswire.protocol.base import SEVERITIES, Severity, rank
 from crosswire.protocol.findings import HEALTH, HealthParams, HealthReply
 from crosswire.vault.location import Place, repository_around
@@ -28,6 +29,7 @@ SEVERITY = click.Choice(SEVERITIES, case_sensitive=False)
 )
 @click.option("--dismissed", is_flag=True, help="Show the dismissed findings instead.")
 @click.option("--team", is_flag=True, help="First ask the team's graph server for overlaps with other vaults.")
+@server_option
 @on_vault
 def command(
     target: Target,
@@ -38,11 +40,15 @@ def command(
     form: str,
     dismissed: bool,
     team: bool,
+    server: str | None,
 ) -> None:
     """List the findings, worst first."""
     # `--severity` narrows what is shown, never what fails.
     asked = max(severity, fail_on or severity, key=rank) if severity else None
-    health = target.ask(HEALTH, HealthParams(plan=plan, severity=asked, as_of=as_of, team=team))
+    params = HealthParams(plan=plan, severity=asked, as_of=as_of)
+    if team or server:
+        params = replace(params, team=True, server=server, password=team_password())
+    health = target.ask(HEALTH, params)
     fails = fail_on and any(rank(finding.severity) <= rank(fail_on) for finding in health.findings)
     health = replace(
         health, findings=[each for each in health.findings if rank(each.severity) <= rank(severity or "info")]

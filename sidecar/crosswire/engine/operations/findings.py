@@ -4,6 +4,7 @@ from datetime import date
 from crosswire.engine.board import as_dismissal
 from crosswire.engine.engine import Engine
 from crosswire.engine.scheduler import tier_types
+from crosswire.engine.tiers.team import TeamTier
 from crosswire.errors import UnknownEntityError
 from crosswire.graph.lookup import find_entity
 from crosswire.graph.standing import stale_from, start_of
@@ -26,6 +27,7 @@ async def health(engine: Engine, params: HealthParams) -> HealthReply:
     if params.wait:
         engine.check_settings()
         await _finish_rules(engine)
+    unseen = await engine.tiers.get(TeamTier).review(params.team, params.server, params.password)
     findings = _findings_as_of(engine, params.as_of) if params.as_of else engine.tables.findings.all()
     if params.plan:
         graph = engine.graph()
@@ -37,7 +39,7 @@ async def health(engine: Engine, params: HealthParams) -> HealthReply:
         for group in engine.board.split(findings)
     )
     notes, tasks = engine.tables.files.count_notes(), sum(engine.tables.work.count_units().values())
-    return HealthReply(shown, dismissed, _incomplete(engine), engine.status.warnings(), notes, tasks)
+    return HealthReply(shown, dismissed, _incomplete(engine) + unseen, engine.status.warnings(), notes, tasks)
 
 
 async def _finish_rules(engine: Engine) -> None:

@@ -1,5 +1,6 @@
 from crosswire.engine.engine import Engine
 from crosswire.engine.scheduler import tier_types
+from crosswire.engine.tiers.team import TeamTier
 from crosswire.engine.tiers.text import TextTier
 from crosswire.errors import InvalidRequestError
 from crosswire.graph.export import to_graphml, to_mermaid
@@ -26,6 +27,7 @@ LINKABLE_TYPES = ("task", "plan", "feature", "decision", "note")
 
 async def entity(engine: Engine, params: EntityParams) -> EntityReply:
     await engine.tiers.finish(TextTier)
+    await engine.tiers.get(TeamTier).review(ask=False)
     graph, edges = engine.graph(), engine.tables.graph
     found = find_entity(graph, params.id)
     outgoing, incoming = edges.outgoing(found), edges.incoming(found)

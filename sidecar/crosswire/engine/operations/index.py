@@ -3,6 +3,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 from crosswire.engine.engine import Engine
 from crosswire.engine.scheduler import tier_types
+from crosswire.engine.tiers.team import TeamTier
 from crosswire.engine.tiers.text import TextTier
 from crosswire.errors import InvalidRequestError
 from crosswire.graph.lookup import find_entity
@@ -61,6 +62,7 @@ def _paths_to_reindex(engine: Engine, params: ReindexParams) -> set[str]:
 
 async def stats(engine: Engine, _: NoParams) -> StatsReply:
     await engine.tiers.finish(TextTier)
+    await engine.tiers.get(TeamTier).review(ask=False)
     graph, tables = engine.graph(), engine.tables
     work = [graph.entity(each) for each in tables.work.standings()]
     shown, _dismissed = engine.board.split(tables.findings.all())

@@ -3,6 +3,7 @@ from itertools import islice
 from pathlib import Path
 
 from crosswire.engine.engine import Engine
+from crosswire.engine.tiers.branches import BranchTier
 from crosswire.errors import InvalidRequestError
 from crosswire.graph.claims import claims_touching
 from crosswire.graph.context import chain_of, values_along
@@ -31,9 +32,15 @@ UNIT_TYPES = ("task", "plan")
 LONGEST_MEMORY = 20_000
 
 
+async def _graph_of_work(engine: Engine) -> GraphView:
+    """Work may be in progress only in a worktree."""
+    await engine.tiers.attempt(BranchTier)
+    return engine.graph()
+
+
 # Nothing between choosing a task and leasing it may `await`: that is what keeps two callers from getting the same one.
 async def next(engine: Engine, params: NextParams) -> NextReply:
-    graph = engine.graph()
+    graph = await _graph_of_work(engine)
     tasks = engine.tables.work.units("open")
     if params.plan:
         members = graph.members(find_entity(graph, params.plan, UNIT_TYPES))
@@ -60,7 +67,7 @@ def _files_of(graph: GraphView, task: str) -> list[str]:
 
 
 async def claims(engine: Engine, params: ClaimsParams) -> ClaimsReply:
-    graph = engine.graph()
+    graph = await _graph_of_work(engine)
     task = find_entity(graph, params.task, UNIT_TYPES) if params.task else None
     if not (params.paths or task):
         raise InvalidRequestError("Name at least one file, or a task whose files to look at.")
@@ -89,7 +96,7 @@ def _claims_on(engine: Engine, graph: GraphView, files: Iterable[str], asker: st
 
 
 async def claim(engine: Engine, params: ClaimParams) -> ClaimReply:
-    graph = engine.graph()
+    graph = await _graph_of_work(engine)
     task = find_entity(graph, params.id, UNIT_TYPES)
     standing = graph.standing(task)
     if standing.finished:
