@@ -774,6 +774,7 @@ export interface ImpactReply {
   dependent_count: Extent;
   affected: AffectedWork[];
   next_offset: number | null;
+  definition: Definition | null;
 }
 /**
  * Code that is `depth` steps away (1 is direct). `edge` is the last of those steps.
@@ -799,6 +800,13 @@ export interface AffectedWork {
   plan: Node | null;
   files: string[];
   depth: number;
+}
+export interface Definition {
+  kind: string;
+  signature: string;
+  line: number;
+  end_line: number;
+  doc: string;
 }
 /**
  * An extractor as `knowledge.status` names it, or a provider for all of its models.

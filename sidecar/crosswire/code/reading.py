@@ -51,6 +51,10 @@ def read_bytes(location: str) -> tuple[bytes, os.stat_result]:
         return stream.read(MAX_SOURCE_BYTES) or b"" if info.st_size <= MAX_SOURCE_BYTES else b"\0", info
 
 
+def digest_of(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()[:16]
+
+
 def is_written_by_hand(key: str, text: str) -> bool:
     is_minified = len(text) > 1000 and len(text) / (text.count("\n") + 1) > MINIFIED_LINE_LENGTH
     opening = _OPENING_COMMENTS.match(text[:2000])
@@ -74,7 +78,7 @@ def _read(job: Job) -> Reading:
         content, info = read_bytes(job.location)
     except OSError:
         return Reading(job.key, "")
-    reading = Reading(job.key, settled_stamp(info), hashlib.sha256(content).digest()[:16])
+    reading = Reading(job.key, settled_stamp(info), digest_of(content))
     if reading.digest == job.known_digest:
         return reading
     text = decode(content)

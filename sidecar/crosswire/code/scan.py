@@ -46,14 +46,13 @@ class Rules:
 
     @cached_property
     def _check(self) -> Callable[[str], bool | None]:
-        from pathspec import GitIgnoreSpec, Pattern
+        from pathspec import GitIgnoreSpec
 
-        patterns: list[Pattern] = []
+        spec = GitIgnoreSpec([], backend="simple")
         for line in (read_config_file(self._repository, self._path) or "").split("\n"):
             # git passes over a pattern that makes no sense.
             with suppress(ValueError):
-                patterns += GitIgnoreSpec.from_lines([f"{line}/*" if line.endswith("/**") else line]).patterns
-        spec = GitIgnoreSpec(patterns, backend="simple")
+                spec += GitIgnoreSpec.from_lines([f"{line}/*" if line.endswith("/**") else line], backend="simple")
         return lambda path: spec.check_file(path).include
 
     def verdict(self, path: str) -> bool | None:

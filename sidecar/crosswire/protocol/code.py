@@ -44,6 +44,14 @@ class Extent(Struct):
     capped: bool
 
 
+class Definition(Struct):
+    kind: str
+    signature: str
+    line: int
+    end_line: int
+    doc: str
+
+
 class ImpactReply(Struct):
     """`score` runs from 0 (nothing depends on it) to 1. Both lists are paged together, nearest first."""
 
@@ -55,6 +63,7 @@ class ImpactReply(Struct):
     dependent_count: Extent
     affected: list[AffectedWork]
     next_offset: int | None
+    definition: Definition | None = None
 
 
 class RelatedParams(Params, frozen=True):

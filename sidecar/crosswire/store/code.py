@@ -36,7 +36,7 @@ def create_tables(db: Database) -> None:
         WITHOUT ROWID"""
     )
     db.execute("CREATE TABLE code_needs (key TEXT, topic TEXT, names TEXT, PRIMARY KEY (key, topic)) WITHOUT ROWID")
-    db["code_needs"].create_index(["topic"])
+    db.table("code_needs").create_index(["topic"])
     db.create_table("code_unlinked", {"key": str, "urgent": bool}, pk="key").create_index(["urgent"])
 
 
@@ -80,9 +80,11 @@ class CodeTables:
             AND type IN ('IMPORTS', 'REFERENCES') AND substr(target, 1, 5) = 'file:' ORDER BY 1, 2"""
         return self._store.rows(sql, first, last)
 
-    def claimed_among(self, bases: Collection[str]) -> set[str]:
-        sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM claims WHERE base = value)"
-        return set(self._store.column(sql, msgspec.json.encode(list(bases)).decode()))
+    def has_rival_claims(self) -> bool:
+        """Whether two tasks in progress claim files."""
+        sql = """SELECT 1 FROM standings WHERE unit = 1 AND status = 'in_progress'
+            AND EXISTS (SELECT 1 FROM claims WHERE claims.entity = standings.entity) LIMIT 2"""
+        return len(self._store.rows(sql)) == 2
 
     def with_stem(self, stem: str) -> list[str]:
         return self._store.column("SELECT key FROM code_files WHERE stem = ?", stem)
@@ -109,6 +111,9 @@ class CodeTables:
     def put_file(self, key: str, stamp: str, digest: bytes | None) -> None:
         sql = "INSERT INTO code_files VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET stamp = ?5, digest = ?6"
         self._store.run(sql, key, key.casefold(), name_of(key), stem_of(key), stamp, digest)
+
+    def forget_digest(self, key: str) -> None:
+        self._store.run("UPDATE code_files SET stamp = '', digest = x'' WHERE key = ?", key)
 
     def remove_file(self, key: str) -> None:
         self._store.run("DELETE FROM code_files WHERE key = ?", key)

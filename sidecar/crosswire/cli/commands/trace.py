@@ -3,6 +3,7 @@ from typing import get_args
 
 import click
 
+from crosswire.cli.code_options import code_or_entity, depth_option, page_options, repository_option, say_if_more
 from crosswire.cli.output import bold, described, dim, say
 from crosswire.cli.target import Target, on_vault
 from crosswire.protocol.base import Relation
@@ -20,7 +21,7 @@ HEADINGS = {"up": "Needs", "down": "Needed by"}
     show_default=True,
     help="up: what it needs; down: what needs it.",
 )
-@click.option("--depth", type=click.IntRange(1, 5), default=3, show_default=True, help="How many steps to follow.")
+@depth_option(3)
 @click.option(
     "--relation",
     "relations",
@@ -29,8 +30,8 @@ HEADINGS = {"up": "Needs", "down": "Needed by"}
     multiple=True,
     help="Follow only this relation; may repeat.",
 )
-@click.option("--limit", type=click.IntRange(1), default=200, show_default=True, help="Steps in a page.")
-@click.option("--offset", type=click.IntRange(0), default=0, help="Steps to skip.")
+@repository_option
+@page_options(200)
 @on_vault
 def command(
     target: Target,
@@ -38,12 +39,19 @@ def command(
     direction: Direction,
     depth: int,
     relations: tuple[Relation, ...],
+    repository: str | None,
     limit: int,
     offset: int,
 ) -> None:
-    """Follow dependencies up and down."""
+    """Follow the dependencies of work, notes or code up and down."""
     params = TraceParams(
-        id=target.entity(words), direction=direction, depth=depth, relations=list(relations), limit=limit, offset=offset
+        id=code_or_entity(target, words),
+        direction=direction,
+        depth=depth,
+        relations=list(relations),
+        repository=repository,
+        limit=limit,
+        offset=offset,
     )
     target.answer(TRACE, params, _show)
 
@@ -57,8 +65,7 @@ def _show(reply: TraceReply) -> None:
             _show_tree(steps)
     if not reply.steps:
         say(dim("Nothing is connected to it that way."))
-    if reply.next_offset:
-        say(dim(f"There is more: --offset {reply.next_offset}"))
+    say_if_more(reply.next_offset)
 
 
 def _show_tree(steps: list[Step]) -> None:

@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import msgspec
 
-from crosswire.code.keys import Repository, folders_above, inside, path_of, repositories, root_of
+from crosswire.code.keys import Repository, file_id, folders_above, inside, key_of, path_of, repositories, root_of
 from crosswire.engine.tier import Tier
 from crosswire.engine.workers import batched
+from crosswire.errors import UnavailableError
 from crosswire.protocol.base import Node
 from crosswire.protocol.graph import GRAPH_CHANGED, GraphChanged
 from crosswire.protocol.index import TierStatus
 from crosswire.store.code import CodeTables
 
 if TYPE_CHECKING:
+    from crosswire.code.centrality import Dependencies
     from crosswire.code.reading import Job
     from crosswire.engine.engine import Engine
     from crosswire.graph.code_changes import CodeChanges
+    from crosswire.graph.code_lookup import CodeView
 
+T = TypeVar("T")
+
+FILES_PER_SLICE = 200
 SLICE_SECONDS = 0.01
 # With no client to answer, longer slices save commits.
 LONE_SLICE_SECONDS = 0.5
@@ -45,6 +52,8 @@ class CodeTier(Tier):
         self._changed: set[Path] | None = None
         self._busy = False
         self._unread = 0
+        self._counted = (-1, 0)
+        self._derived: dict[object, tuple[int, object]] = {}
 
     @property
     def repositories(self) -> list[Repository]:
@@ -52,6 +61,35 @@ class CodeTier(Tier):
 
     def location(self, key: str) -> Path | None:
         return next((each.folder / path_of(key) for each in self.repositories if each.root == root_of(key)), None)
+
+    async def required(self) -> CodeTier:
+        """Once it has caught up, for a request that makes no sense without code."""
+        if not self.engine.repos:
+            raise UnavailableError("No repository is known. Name the folder of the code with --repo.")
+        return await self.engine.tiers.finish(CodeTier)
+
+    def view(self) -> CodeView:
+        from crosswire.graph.code_lookup import CodeView
+
+        return CodeView(self.engine.graph(), self.tables, self.repositories)
+
+    def count_sources(self) -> int:
+        if self._busy or self._counted[0] != self.version:
+            self._counted = self.version, self.tables.count_sources()
+        return self._counted[1]
+
+    async def derive(self, analysis: Callable[[Dependencies], T]) -> T:
+        """What an analysis makes of the dependencies between files. A sidecar leaves it to a worker, and keeps it."""
+        version = self.version
+        if self._derived.get(analysis, (None,))[0] != version:
+            dependencies: Dependencies = []
+            for keys in batched(self.tables.source_keys(), FILES_PER_SLICE):
+                pairs = self.tables.file_dependencies(file_id(keys[0]), file_id(keys[-1]))
+                dependencies += [(sys.intern(key_of(source)), sys.intern(key_of(target))) for source, target in pairs]
+                await self.engine.pause()
+            async for result in self.engine.workers.map(analysis, [dependencies], parallel=self.engine.is_sidecar):
+                self._derived[analysis] = version, result
+        return cast(T, self._derived[analysis][1])
 
     def disk_changed(self, paths: set[Path] | None) -> bool:
         if paths is None:
@@ -85,6 +123,7 @@ class CodeTier(Tier):
                 await self._link()
         finally:
             self._busy, self._unread = False, 0
+            self.version += version != self.version
         if version != self.version:
             self.engine.emit(GRAPH_CHANGED, GraphChanged())
 
@@ -201,12 +240,11 @@ class CodeTier(Tier):
         except BaseException:
             self._changed = None
             raise
-        self.version += 1
 
     def status(self) -> TierStatus:
         if not self.engine.repos:
             return TierStatus(self.name, "off", detail="No repository is known. Name one with --repo.")
-        unlinked, sources = self.tables.count_unlinked(), self.tables.count_sources()
+        unlinked, sources = self.tables.count_unlinked(), self.count_sources()
         # A lone command that has no use for the code does not look at it, and reports on what the last one left.
         unscanned = self._changed is None and (self.engine.is_sidecar or not self.engine.store.recall(REPOSITORIES))
         working = self._busy or unlinked or unscanned or self._changed
