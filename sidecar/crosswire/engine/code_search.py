@@ -117,7 +117,11 @@ def _allowed(tables: CodeSearchTables, query: Query, documents: dict[int, CodeDo
     for field, value, negated in query.filters:
 
         def fits(document: CodeDocument, field: str = field, value: str = value.casefold()) -> bool:
-            return value in document.key.casefold() if field == "path" else field == "type" and value == type_of(document.node)
+            return (
+                value in document.key.casefold()
+                if field == "path"
+                else field == "type" and value == type_of(document.node)
+            )
 
         allowed = {each for each in allowed if fits(documents[each]) != negated}
     return allowed
@@ -139,7 +143,7 @@ class _HitMaker:
         node, kind = document.node, type_of(document.node)
         last = len(self._lines(document.key)) if kind == "file" else document.end_line
         text = "\n".join(self._lines(document.key)[document.line - 1 : last])
-        snippet = self._highlighter.snippet(text, markdown=False)
+        snippet = self._highlighter.snippet(text)
         return Hit(
             id=node,
             path=path_of(document.key),

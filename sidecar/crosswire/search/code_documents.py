@@ -59,7 +59,9 @@ def _documents(source: Source) -> list[tuple[CodeDocument, Words]] | None:
 
 def _gist(key: str, dotted: str, scope: Scope) -> str:
     """In plain words, since that is what the models know."""
-    name, owner = (" ".join(words(split_humps(each))) for each in (scope.name, dotted.rpartition(".")[0] or name_of(stem_of(key))))
+    name, owner = (
+        " ".join(words(split_humps(each))) for each in (scope.name, dotted.rpartition(".")[0] or name_of(stem_of(key)))
+    )
     return f"{name} ({owner}). {scope.doc[:GIST_DOC_CHARS]}".strip()
 
 

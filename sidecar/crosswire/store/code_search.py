@@ -67,7 +67,7 @@ class CodeSearchTables:
         return dict(self._store.rows("SELECT vector_key, gist FROM code_documents WHERE key = ? AND gist != ''", key))
 
     def documents(self, ids: Iterable[int]) -> dict[int, CodeDocument]:
-        rows = self._store.rows_among("SELECT * FROM code_documents WHERE id IN (?)", ids)
+        rows = self._store.rows_among("SELECT * FROM code_documents WHERE id IN (?)", map(str, ids))
         return {row[0]: CodeDocument(*row[1:]) for row in rows}
 
     def of_nodes(self, keys_and_nodes: Iterable[tuple[str, str]]) -> list[int]:

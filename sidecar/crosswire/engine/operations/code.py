@@ -9,7 +9,6 @@ from crosswire.code.keys import SYMBOL_TYPES, file_id, key_of, symbol_name
 from crosswire.engine.engine import Engine
 from crosswire.engine.tiers.code import CodeTier
 from crosswire.engine.tiers.references import ReferenceTier
-from crosswire.errors import UnavailableError
 from crosswire.graph.claims import claims_made_by, claims_touching
 from crosswire.graph.code_lookup import CodeView
 from crosswire.graph.impact import Reached, affected_work, code_of, depths_of_files, reach, score

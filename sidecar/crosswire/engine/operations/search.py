@@ -31,8 +31,17 @@ RELATIONS_OF_WORK = frozenset({"DEPENDS_ON", "MODIFIES", "CONTAINS", "SUPERSEDES
 
 
 async def search(engine: Engine, params: SearchParams) -> SearchReply:
-    reply = await _search_notes(engine, params)
+    if params.type == "code":
+        from crosswire.engine.code_search import search_code
+
+        reply = await search_code(engine, params)
+    else:
+        reply = await _search_notes(engine, params)
     reply.hits = [hit for hit in reply.hits if hit.score >= params.threshold]
+    if params.with_:
+        from crosswire.engine.code_search import add_related
+
+        await add_related(engine, reply.hits, params.with_)
     return reply
 
 

@@ -46,7 +46,10 @@ class CodeWordsTier(Tier):
         def jobs() -> Iterator[list[Source]]:
             for batch in batched(entries, FILES_PER_JOB if engine.is_sidecar else 10 * FILES_PER_JOB):
                 sent.append(batch)
-                yield [Source(key, str(code.location(key)), code.tables.digest(key), code.tables.data(key)) for key, _ in batch]
+                yield [
+                    Source(key, str(code.location(key)), code.tables.digest(key), code.tables.data(key))
+                    for key, _ in batch
+                ]
 
         async for found in engine.workers.map(read_documents, jobs(), parallel=len(entries) >= FILES_WORTH_PROCESSES):
             with engine.store.transaction():
