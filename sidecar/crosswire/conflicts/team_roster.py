@@ -1,16 +1,19 @@
 """The work of several vaults as one graph, in which the copies of a task in different clones are one item."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from crosswire.graph.claims import base_of
+from crosswire.graph.memo import Memo
 from crosswire.graph.view import NO_STANDING, GraphView, label, type_of
 from crosswire.protocol.base import Edge, Status
 from crosswire.protocol.findings import Subject
 from crosswire.store.team_work import Source, Work
 from crosswire.store.work import Claim, Standing
 from crosswire.vault.patterns import matcher
+
+T = TypeVar("T")
 
 # The number of this vault among the sources.
 HERE = 0
@@ -30,7 +33,7 @@ class Copy(NamedTuple):
     @property
     def has_own_id(self) -> bool:
         """Without one, the id is made from the note's path."""
-        return not label(self.work.id).startswith(self.work.path.removesuffix(".md"))
+        return not f"{label(self.work.id)}#".startswith(f"{self.work.path.removesuffix('.md')}#")
 
     def subject(self, file: str) -> Subject:
         work, source = self.work, self.source
@@ -55,6 +58,10 @@ def _likenesses(copy: Copy, *, exact: bool) -> Iterator[tuple[str, ...]]:
             yield "moved", home, type_of(work.id), work.title.casefold()
 
 
+def _reading(table: Mapping[str, T], default: T) -> Memo[T]:
+    return Memo(lambda keys: {key: table[key] for key in keys if key in table}, default)
+
+
 class Roster(GraphView):
     """Fill it with `match` (first all exact matches, then the rest), and then with `settle` for each item."""
 
@@ -65,12 +72,16 @@ class Roster(GraphView):
         self.claimants: dict[Claim, Copy] = {}
         self._items: dict[tuple[int, str], str] = {}
         self._by_likeness: defaultdict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-        self._needs: defaultdict[str, list[Edge]] = defaultdict(list)
-        self._children: defaultdict[str, list[str]] = defaultdict(list)
+        self._standings: dict[str, Standing] = {}
+        self._needs: dict[str, list[Edge]] = {}
+        self._containers: dict[str, list[Edge]] = {}
+        self._members: defaultdict[str, list[str]] = defaultdict(list)
         self._claims: defaultdict[str, list[Claim]] = defaultdict(list)
-        self.needs = lambda item: self._needs.get(item, [])
-        self.children = lambda item: self._children.get(item, [])
-        self.claims_based_at = lambda base: self._claims.get(base, [])  # type: ignore[assignment]
+        self.standing = _reading(self._standings, NO_STANDING)
+        self.needs = _reading(self._needs, [])
+        self.containers = _reading(self._containers, [])
+        self.children = _reading(self._members, [])
+        self.claims_based_at = _reading(self._claims, [])
 
     def match(self, copy: Copy, *, exact: bool) -> None:
         if (copy.number, copy.work.id) in self._items:
@@ -91,9 +102,10 @@ class Roster(GraphView):
         finished = any(copy.work.finished for copy in copies)
         status: Status = "done" if finished else "in_progress" if any(c.in_progress for c in copies) else "open"
         parent, plan = (self._item(copies[0], each) for each in (copies[0].work.parent, copies[0].work.plan))
-        self.standings[item] = Standing(status, copies[0].work.unit, parent, plan, None, "")
+        self._standings[item] = Standing(status, copies[0].work.unit, parent, plan, None, "")
         if parent:
-            self._children[parent].append(item)
+            self._members[parent].append(item)
+            self._containers[item] = [Edge(parent, "CONTAINS", item)]
         needed = {self._item(copy, each) for copy in copies for each in copy.work.needs}
         self._needs[item] = [Edge(item, "DEPENDS_ON", each) for each in needed if each]
         if not finished:
@@ -117,6 +129,3 @@ class Roster(GraphView):
 
     def _item(self, copy: Copy, work_id: str | None) -> str | None:
         return self._items.get((copy.number, work_id or ""))
-
-    def standing(self, entity_id: str) -> Standing:
-        return self.standings.get(entity_id, NO_STANDING._replace(status="done"))

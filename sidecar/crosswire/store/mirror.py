@@ -49,8 +49,9 @@ class MirrorState(msgspec.Struct):
     synced: float = 0.0
 
 
-def marks(values: Collection[object]) -> str:
-    return ", ".join("?" * len(values))
+def is_of_kind(column: str, kinds: Collection[str]) -> str:
+    """SQL for an id of one of these entity types."""
+    return f"substr({column}, 1, instr({column}, ':') - 1) IN {tuple(kinds)}"
 
 
 class Outbox:
@@ -134,12 +135,12 @@ class GraphPages:
 
     def nodes(self, ids: Collection[str]) -> dict[str, Node]:
         """Those that exist."""
-        found = {row[0]: Node(*row) for row in self._store.rows(f"{NODE} WHERE id IN ({marks(ids)})", *ids)}
+        found = {row[0]: Node(*row) for row in self._store.rows_among(f"{NODE} WHERE id IN (?)", ids)}
         is_target = "SELECT 1 FROM edges WHERE target = ? LIMIT 1"
         return found | {id: implied_node(id) for id in ids if id not in found and self._store.value(is_target, id)}
 
     def edges_from(self, sources: Collection[str]) -> list[Edge]:
-        return self._once(self._store.rows(f"{EDGE} WHERE source IN ({marks(sources)}) {EDGE_ORDER}", *sources))
+        return self._once(self._store.rows_among(f"{EDGE} WHERE source IN (?) {EDGE_ORDER}", sources))
 
     def edges(self, entries: Collection[Entry]) -> list[Edge]:
         """An edge whose source is no node does not count."""
@@ -147,10 +148,9 @@ class GraphPages:
         sources = self.nodes({entry.source for entry in entries})
         for (source, relation), group in groupby(sorted(entries), key=lambda entry: entry[:2]):
             if source in sources:
-                targets = [entry.target for entry in group]
                 # The `+` keeps SQLite from walking all edges into a tag or a much-used file.
-                sql = f"{EDGE} WHERE source = ? AND type = ? AND +target IN ({marks(targets)}) {EDGE_ORDER}"
-                rows += self._store.rows(sql, source, relation, *targets)
+                sql = f"{EDGE} WHERE source = ? AND type = ? AND +target IN (?) {EDGE_ORDER}"
+                rows += self._store.rows_among(sql, (entry.target for entry in group), source, relation)
         return self._once(rows)
 
     @staticmethod
@@ -159,7 +159,5 @@ class GraphPages:
 
     def count_edges_from(self, sources: Collection[str], kinds: Collection[str]) -> int:
         """Of those that end at a node of one of these kinds."""
-        sql = f"""SELECT count(*) FROM (SELECT DISTINCT source, type, target FROM edges
-            WHERE source IN ({marks(sources)}) AND substr(target, 1, instr(target, ':') - 1) IN ({marks(kinds)}))"""
-        count: int = self._store.value(sql, *sources, *kinds)
-        return count
+        edges = f"SELECT DISTINCT source, type, target FROM edges WHERE source IN (?) AND {is_of_kind('target', kinds)}"
+        return sum(count for (count,) in self._store.rows_among(f"SELECT count(*) FROM ({edges})", sources))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from crosswire.protocol.base import FINISHED, Status
 from crosswire.store.database import Store
-from crosswire.store.mirror import marks
+from crosswire.store.mirror import is_of_kind
 
 WORK_KINDS = ("plan", "task", "feature")
-IS_WORK = f"substr({{0}}, 1, instr({{0}}, ':') - 1) IN {WORK_KINDS}"
+IS_WORK = is_of_kind("entity", WORK_KINDS)
 
 
 class Work(NamedTuple):
@@ -50,24 +50,22 @@ class TeamWorkTables:
         self._prefix = prefix
 
     def unfinished_ids(self) -> list[str]:
-        sql = f"SELECT entity FROM standings WHERE status NOT IN ({marks(FINISHED)}) AND {IS_WORK.format('entity')}"
-        return self._store.column(sql, *FINISHED)
+        return self._store.column(f"SELECT entity FROM standings WHERE status NOT IN {tuple(FINISHED)} AND {IS_WORK}")
 
     def works(self, ids: Collection[str]) -> list[Work]:
         """Of those ids that are work."""
-        among = f"IN ({marks(ids)})"
         needs: defaultdict[str, list[str]] = defaultdict(list)
         claims: defaultdict[str, dict[str, tuple[str, int]]] = defaultdict(dict)
         sql = f"""SELECT DISTINCT source, target FROM edges
-            WHERE source {among} AND type = 'DEPENDS_ON' AND {IS_WORK.format("target")} ORDER BY 2"""
-        for source, target in self._store.rows(sql, *ids):
+            WHERE source IN (?) AND type = 'DEPENDS_ON' AND {is_of_kind("target", WORK_KINDS)} ORDER BY 2"""
+        for source, target in self._store.rows_among(sql, ids):
             needs[source].append(target)
-        sql = f"SELECT entity, file, path, line FROM claims WHERE entity {among} ORDER BY file"
-        for entity, file, path, line in self._store.rows(sql, *ids):
+        sql = "SELECT entity, file, path, line FROM claims WHERE entity IN (?) ORDER BY file"
+        for entity, file, path, line in self._store.rows_among(sql, ids):
             claims[entity][self._prefix + file] = (path, line)
         sql = f"""SELECT id, title, path, line, standings.status, unit, parent, plan
-            FROM standings JOIN nodes ON id = entity WHERE entity {among} AND {IS_WORK.format("entity")}"""
+            FROM standings JOIN nodes ON id = entity WHERE entity IN (?) AND {IS_WORK}"""
         return [
             Work(id, title, path, line, status, bool(unit), parent, plan, needs[id], claims[id])
-            for id, title, path, line, status, unit, parent, plan in self._store.rows(sql, *ids)
+            for id, title, path, line, status, unit, parent, plan in self._store.rows_among(sql, ids)
         ]

@@ -91,6 +91,9 @@ class Bolt(Server):
             try:
                 result = transaction.run(query, dict(parameters))
                 columns, records = list(result.keys()), result.fetch(limit + 1)
+                # Neo4j refuses a write in this mode. Any server that does not has it rolled back.
+                if result.consume().counters.contains_updates:
+                    raise InvalidRequestError("The query was refused: it writes, and only reading is allowed.")
             except (ClientError, OverflowError) as error:
                 reason = error.message if isinstance(error, ClientError) else error
                 raise InvalidRequestError(f"The server refused the query: {reason}") from None

@@ -22,7 +22,7 @@ TOKEN = re.compile(
 # Neo4j decodes these before it reads the query, so one could end a string or spell a keyword.
 UNICODE_ESCAPE = re.compile(r"\\[uU]")
 FIRST_WORDS = ("match", "optional", "with", "unwind", "return", "call")
-FORBIDDEN = re.compile(r"load ?csv|terminate transaction|\bshow (?!as\b)\w|\buse (?!as\b)\w")
+FORBIDDEN = re.compile(r"load ?csv|terminate transaction|(?<!\. )\b(show|use) (?!as\b)[\w`]")
 SAFE_PROCEDURES = re.compile(
     r"db\.(labels|relationshiptypes|propertykeys|indexes|constraints|meta\.stats|schema\.\w+)"
     r"|db\.(idx|index)\.(fulltext|vector)\.query(nodes|relationships)|algo\.\w+"
@@ -50,8 +50,7 @@ def guarded(query: str, most_rows: int) -> str:
             "The query was refused: only one read-only query is allowed, "
             "starting with MATCH, OPTIONAL MATCH, WITH, UNWIND, RETURN or CALL."
         )
-    # A property's name is no keyword.
-    if FORBIDDEN.search(" ".join("_" if before == "." else word for before, word in pairwise(["", *words]))):
+    if FORBIDDEN.search(" ".join(words)):
         raise InvalidRequestError("The query was refused: it may not read files or URLs, or leave the team's graph.")
     _check_calls(words)
     return "".join(" " * token.spaced + token.text for token in _limited(tokens, most_rows))
@@ -81,9 +80,9 @@ def _check_calls(words: list[str]) -> None:
         while words[end : end + 1] == ["."]:
             end += 2
         name = "".join(words[start:end]).replace("`", "")
-        is_procedure = start > 0 and words[start - 1] == "call" and name not in ("{", "(")
-        is_function = "." in name and words[end : end + 1] == ["("]
-        if (is_procedure or is_function) and not (SAFE_PROCEDURES if is_procedure else SAFE_FUNCTIONS).fullmatch(name):
+        is_procedure = start > 0 and words[start - 1] == "call"
+        is_call = "." in name and (is_procedure or words[end : end + 1] == ["("])
+        if is_call and not (SAFE_PROCEDURES if is_procedure else SAFE_FUNCTIONS).fullmatch(name):
             raise InvalidRequestError(f"The query was refused: {name} is not known to keep to the graph.")
         start = end
 

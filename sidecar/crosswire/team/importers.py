@@ -16,7 +16,7 @@ class Importer(NamedTuple):
 
 def importers(server: Server, keys: Collection[str], vaults: Collection[str], depth: int) -> list[Importer]:
     """By the imports that any of `vaults` has seen, nearest first."""
-    match = f"""UNWIND $keys AS row MATCH (b:File {{key: row}}) WITH b MATCH (b)<-[r:IMPORTS]-(a:File)
+    match = f"""UNWIND $keys AS row MATCH (b:File {{key: row}}) WITH b MATCH (b)<-[r:IMPORTS|REFERENCES]-(a:File)
         WHERE r.vault IN $vaults WITH DISTINCT a ORDER BY a.key LIMIT {MOST_FILES}"""
     seen, frontier = set(keys), list(keys)
     found: list[Importer] = []

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple, get_args
 
+from crosswire.code.keys import key_of, path_of, root_of
 from crosswire.protocol.base import Edge, EntityType, Node
 from crosswire.store.database import Store
 from crosswire.store.files import FileTable
@@ -34,18 +35,18 @@ class Tie(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """`code` has a checkout for each of the vault's repositories, and `home` that of the vault's own folder."""
+    """`code` has each repository's checkout by the root of its files' keys. `home` is that of the vault's folder."""
 
     key: str
     name: str
     home: Checkout
-    code: tuple[Checkout, ...]
+    code: dict[str, Checkout]
     text: bool
 
     @property
-    def repository(self) -> str:
+    def main(self) -> Checkout:
         """The one that tasks name files of."""
-        return self.code[0].repository
+        return self.code[""]
 
 
 def node_ref(vault: str, node_id: str) -> Ref:
@@ -63,7 +64,7 @@ class LocalGraph:
     def __init__(self, store: Store, identity: Identity) -> None:
         self.identity = identity
         self.kinds = [kind for kind in KINDS if identity.text or kind not in TEXT_KINDS]
-        self.work = TeamWorkTables(store, identity.code[0].prefix)
+        self.work = TeamWorkTables(store, identity.main.prefix)
         self._pages = GraphPages(store)
         self._files = FileTable(store)
         self._prefixes = tuple(f"{kind}:" for kind in self.kinds)
@@ -84,8 +85,10 @@ class LocalGraph:
 
     def locate(self, file_id: str) -> tuple[str, str]:
         """A file's repository, and its path from the top of that."""
-        checkout = self.identity.code[0]
-        return checkout.repository, checkout.prefix + file_id.removeprefix("file:")
+        key = key_of(file_id)
+        # A repository that is no longer named keeps its files to itself until they are gone.
+        checkout = self.identity.code.get(root_of(key)) or Checkout(self.identity.key + root_of(key), "")
+        return checkout.repository, checkout.prefix + path_of(key)
 
     def nodes(self, ids: Collection[str]) -> dict[str, Properties]:
         """Of those that exist."""

@@ -36,7 +36,7 @@ class Mirror:
         self._remote = comparison.remote
         self._server = server
         identity = comparison.local.identity
-        self._terms = short_hash(server, identity.key, str(identity.text), *map(str, identity.code))
+        self._terms = short_hash(server, identity.key, str(identity.text), *map(str, identity.code.items()))
         self._state = MirrorState()
 
     async def is_due(self) -> bool:

@@ -99,7 +99,7 @@ class Part:
             RETURN v.turn""",
             turn=turn,
             slack=slack,
-            about={"name": identity.name, "home": str(identity.home), "repository": identity.repository},
+            about={"name": identity.name, "home": str(identity.home), "repository": identity.main.repository},
         )
         return rows[0][0] if rows else None
 

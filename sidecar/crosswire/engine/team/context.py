@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crosswire.code.keys import repositories
 from crosswire.errors import CrosswireError, UnavailableError
 from crosswire.team.address import Address
 from crosswire.team.link import Link
@@ -42,13 +43,12 @@ class Context:
         engine, settings, host = self.engine, membership.settings, membership.record.host
         folders: tuple[Path, ...] = engine.repos or (engine.vault,)
         if fresh or self._checkouts_of != (folders, settings) or time.monotonic() > self._checkouts_expire:
-            home = await checkouts_of([engine.vault], host, settings.repositories)
-            self._checkouts = home + await checkouts_of(folders, host, settings.repositories)
+            own = await checkouts_of([engine.vault], host, settings.repositories)
+            self._checkouts = own + await checkouts_of(folders, host, settings.repositories)
             self._checkouts_of, self._checkouts_expire = (folders, settings), time.monotonic() + REMOTES_KEEP_SECONDS
-        identity = Identity(
-            membership.record.key, membership.name, self._checkouts[0], tuple(self._checkouts[1:]), settings.text
-        )
-        return LocalGraph(engine.store, identity)
+        home, *checkouts = self._checkouts
+        code = {each.root: checkout for each, checkout in zip(repositories(folders), checkouts, strict=True)}
+        return LocalGraph(engine.store, Identity(membership.record.key, membership.name, home, code, settings.text))
 
     async def breathe(self) -> None:
         """Let saves go first once a slice is used up. Called after every wait, it also ends work on a dropped index."""

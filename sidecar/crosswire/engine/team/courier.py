@@ -75,7 +75,7 @@ class Courier:
 
 
 def _warnings(local: LocalGraph, membership: Membership) -> list[str]:
-    if local.identity.repository.startswith(f"{membership.record.host}/"):
+    if local.identity.main.repository.startswith(f"{membership.record.host}/"):
         return [
             "The code has no git remote on another machine, so teammates' files will not be taken for the same. "
             "Name the repository with --repo, or give it a remote."

@@ -42,7 +42,7 @@ class Lookout:
         engine = self._context.engine
         try:
             local = await self._context.local_graph(membership)
-            self._neighbours = await _look(link, membership, local.identity.repository, self._neighbours)
+            self._neighbours = await _look(link, membership, local.identity.main.repository, self._neighbours)
             self._looked = time.time()
             seen = [(each.stamp, each.source[:3], each.source.as_of) for each in self._neighbours.values()]
             state = (seen, local.identity, engine.settings, Outbox(engine.store).work_version())
@@ -62,14 +62,14 @@ class Lookout:
         membership = Membership(self._context.engine.place)
         local = await self._context.local_graph(membership, fresh=True)
         with closing(Link(membership.address(url, password))) as link:
-            await self._review(link, local, await _look(link, membership, local.identity.repository, {}))
+            await self._review(link, local, await _look(link, membership, local.identity.main.repository, {}))
         if url:
             self.forget()
 
     async def _review(self, link: Link, local: LocalGraph, neighbours: dict[str, Neighbour]) -> dict[str, Neighbour]:
         context = self._context
         roster, neighbours = await self._roster(link, local, neighbours)
-        found = await review(roster, local.identity.code[0].prefix, context.breathe)
+        found = await review(roster, local.identity.main.prefix, context.breathe)
         await context.breathe()
         context.engine.report(found)
         return neighbours
@@ -89,7 +89,7 @@ class Lookout:
             neighbours = completed
         if not with_own_claims:
             works = [work._replace(claims={}) for work in works]
-        here = Source(identity.name, str(identity.home), identity.repository, works)
+        here = Source(identity.name, str(identity.home), identity.main.repository, works)
         sources = [here, *(each.source for each in neighbours.values())]
         return await gather_roster(self._context.engine.graph(), sources, self._context.breathe), neighbours
 
@@ -114,9 +114,9 @@ class Lookout:
             rosters = {}
             for repository in {each.repository for each in reached}:
                 there = {key: each for key, each in neighbours.items() if each.source.repository == repository}
-                is_ours = repository == local.identity.repository
+                is_ours = repository == local.identity.main.repository
                 rosters[repository], _ = await self._roster(link, local, there, with_own_claims=is_ours)
-        own = {checkout.repository for checkout in local.identity.code}
+        own = {checkout.repository for checkout in local.identity.code.values()}
         found = []
         for distance, repository, path in reached:
             roster = rosters[repository]

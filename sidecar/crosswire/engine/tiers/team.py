@@ -139,10 +139,8 @@ class TeamTier(Tier):
     def _lag(self, state: MirrorState, automatic: bool) -> TierStatus:
         courier = self._hired.courier if self._hired else None
         waiting = len(self._outbox)
-        if state.stage is not None:
-            lag = "the whole graph is to be compared"
-        else:
-            lag = f"{waiting:,} {'change is' if waiting == 1 else 'changes are'} not yet sent" if waiting else ""
+        queued = f"{waiting:,} {'change is' if waiting == 1 else 'changes are'} not yet sent" if waiting else ""
+        lag = "; ".join(filter(None, [queued, "the whole graph is to be compared" * (state.stage is not None)]))
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(state.synced))
         detail = "; ".join(filter(None, [lag, f"in step with {state.server} at {when}" if state.synced else ""]))
         if courier and courier.routine.trouble:
