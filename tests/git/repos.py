@@ -29,7 +29,7 @@ class Repo(Vault):
     def commit(self, files=None, message=None, days_ago=0):
         self.write(files or {})
         self.git("add", "-A")
-        self.git("commit", "--allow-empty", "-m", message or f"Step {time.time_ns()}", days_ago=days_ago)
+        self.git("commit", "-q", "--allow-empty", "-m", message or f"Step {time.time_ns()}", days_ago=days_ago)
         return self
 
     @contextmanager

@@ -1,11 +1,14 @@
 import asyncio
+import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
 from crosswire.engine.engine import Engine
 from crosswire.engine.tiers.branches import BranchTier
+from crosswire.git.checkouts import read_working_file
 from tests.git.repos import Repo, source
 from tests.support import Vault, git, task
 
@@ -315,3 +318,38 @@ def test_changed_lines_are_those_of_the_file_as_it_is_now(repo):
     repo.commit({"src/a.py": "import x\n" * 5 + source()})
     for _ in ("cold", "warm"):
         assert asyncio.run(lines("task:T-1")) == [("src/a.py", [(15, 16), (25, 25)], "branch t-1")]
+
+
+def test_a_follow_up_to_finished_work_may_be_the_claimants(repo):
+    repo.commit({"1.md": task("T-1", "done"), "2.md": task("T-2", "in progress", files=["src/a.py"])})
+    assert contention(repo.branch("t-1-follow-up", TOP)) == []
+
+
+def test_two_branches_of_one_task_matter_only_when_they_conflict(repo):
+    repo.commit({"1.md": task("T-1")}).branch("t-1-api", TOP).branch("t-1-ui", BOTTOM)
+    assert contention(repo) == []
+    assert contention(repo.branch("t-1-db", OTHER_TOP)) == [("critical", ["src/a.py"], ["T-1", "t-1-api", "t-1-db"])]
+
+
+def test_a_feature_branch_with_ticked_boxes(repo, tmp_path):
+    steps = "# Tasks\n\n- [ ] T001 Set up\n- [ ] T002 Update the parser in src/{}.py\n"
+    repo.commit({"specs/001-cart/tasks.md": steps.format("b"), "specs/002-pay/tasks.md": steps.format("a")})
+    worktree = repo.worktree(tmp_path / "cart", "-b", "001-cart")
+    worktree.commit(TOP | {"src/b.py": "", "specs/001-cart/tasks.md": steps.format("b").replace("[ ]", "[x]", 1)})
+    assert messages(repo) == ["Branch 001-cart changes src/a.py, which 002-pay claims."]
+    assert [each["status"] for each in repo.findings()[0]["subjects"] if each["id"] == "plan:001-cart"] == [
+        "in_progress"
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse these names")
+def test_odd_names_and_links(repo, tmp_path):
+    names = ['-x\n"y" *.py', ":(glob)ü.py"]
+    odd = [*names, os.fsdecode(b"not utf-8 \xff")]
+    repo.commit(dict.fromkeys(odd, source())).branch("größe", dict.fromkeys(odd, source(l2="one")))
+    repo.commit(dict.fromkeys(odd, source(l30="main"))).write(dict.fromkeys(odd, source(l2="two", l30="main")))
+    assert contention(repo) == [("critical", names, [".", "größe"])]
+    (tmp_path / "outside").write_text("secret")
+    (repo.root / "link").symlink_to(tmp_path)
+    assert read_working_file(repo.root / "link") == bytes(tmp_path)
+    assert read_working_file(repo.root / "link/outside") is None

@@ -48,7 +48,8 @@ def is_trespass(graph: GraphView, ties: Ties, strand: Strand, claimant: str, hom
     """Whether a strand that changes a claimed file is known not to do the claimant's work, which is in `homes`."""
     if any(home is strand or home.id in strand.kin for home in homes):
         return False
-    if not ties[strand]:
+    # A follow-up often bears the name of finished work, and may well be the claimant's.
+    if all(graph.standing(work).finished for work in ties[strand]):
         return bool(homes)
     if claimant in with_relatives(graph, ties[strand]):
         return False

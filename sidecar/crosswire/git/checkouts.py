@@ -59,6 +59,9 @@ def folders_above(path: str) -> Iterator[str]:
 def read_working_file(file: Path) -> bytes | None:
     """As git would store it, so a link is its target's name. None if it is too large or cannot be read."""
     with suppress(OSError):
+        # What is a folder on one branch can be a link out of the checkout on another.
+        if Path(os.path.realpath(file.parent)) != file.parent:
+            return None
         if file.is_symlink():
             return os.fsencode(os.readlink(file))
         if file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:

@@ -1,21 +1,28 @@
 """Finding the contested files of a repository, and asking git about each."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from crosswire.conflicts import branch_contention
 from crosswire.conflicts.branch_contention import Contest, are_rivals, is_trespass
 from crosswire.engine.engine import Engine
 from crosswire.engine.repository.strands import Scene
+from crosswire.engine.workers import batched
 from crosswire.git.memo import Memo
 from crosswire.git.merging import Merger, Side
 from crosswire.git.pace import Pace
 from crosswire.git.run import Git
 from crosswire.git.survey import Strand
+from crosswire.graph.claims import preload_claims_covering
 from crosswire.graph.view import GraphView
 from crosswire.protocol.findings import Finding
 from crosswire.store.work import Claim
 from crosswire.vault.patterns import matcher
 from crosswire.vault.records import DATA_FOLDER
+
+FILES_PER_SLICE = 25
+
+Trespasses = dict[Strand, list[Claim]]
 
 
 async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Finding]:
@@ -26,31 +33,30 @@ async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Find
         for path in strand.changes:
             changers[path].append(strand)
 
-    candidates: list[tuple[str, str, list[Side], dict[Strand, list[Claim]]]] = []
-    async for path in pace(sorted(changers)):
-        strands = changers[path]
-        trespasses = _trespasses(engine.graph(), scene, path, strands)
-        if (trespasses or len(strands) > 1) and (file := _reportable(engine, scene, path)):
-            sides = [merger.side(strand, strand.changes[path]) async for strand in pace(strands)]
-            candidates.append((path, file, sides, trespasses))
-    await merger.prepare([side for _, _, sides, _ in candidates for side in sides])
+    trespasses: dict[str, Trespasses] = {}
+    async for paths in pace(batched(sorted(changers), FILES_PER_SLICE)):
+        graph = engine.graph()
+        preload_claims_covering(graph, (path.casefold() for path in paths))
+        trespasses |= {path: _trespasses(graph, scene, path, changers[path]) for path in paths}
+
+    candidates: list[tuple[str, str, list[Side]]] = []
+    async for path, found in pace(trespasses.items()):
+        if (found or len(changers[path]) > 1) and (file := _reportable(engine, scene, path)):
+            candidates.append(
+                (path, file, [merger.side(each, each.changes[path]) async for each in pace(changers[path])])
+            )
+    await merger.prepare([side for _, _, sides in candidates for side in sides])
 
     groups: defaultdict[tuple[str, ...], list[Contest]] = defaultdict(list)
-    async for path, file, sides, trespasses in pace(candidates):
+    async for path, file, sides in pace(candidates):
         conflict = await merger.find_conflict(sides, are_rivals)
-        # Work notes change on every branch, and one task may have several branches: only a conflict is news there.
         note = scene.places.in_vault(scene.root, path)
-        plain = [] if note and engine.tables.entities.work_in(note) else sides
-        rivals = [one for one in plain if any(_are_strangers(scene, one, other) for other in plain)]
-        involved = [side for side in sides if side in {*rivals, *(conflict or ())} or side.strand in trespasses]
-        claims = {claim.entity: claim for found in trespasses.values() for claim in sorted(found, key=_breadth)}
-        if involved:
-            # Work whose own branch is among the contenders is there already.
-            present = {side.strand for side in involved}
-            claims = {
-                work: claim for work, claim in claims.items() if present.isdisjoint(scene.homes[work]) or not rivals
-            }
-            contest = Contest(file, involved, rivals, claims, conflict)
+        holds_work = bool(note and engine.tables.entities.work_in(note))
+        # Every branch ticks boxes in the same notes, so only a conflict is news there.
+        rivals = (
+            [] if holds_work else [one for one in sides if any(_are_strangers(scene, one, other) for other in sides)]
+        )
+        if contest := _contest(scene, Contest(file, sides, rivals, conflict=conflict), trespasses[path]):
             groups[contest.contenders].append(contest)
 
     scope = "" if scene.root == scene.places.roots[0] else scene.root.name
@@ -62,6 +68,15 @@ async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Find
         if all(map(graph.find, named)):
             findings.append(branch_contention.finding(graph, scene.ties, scene.root, scope, contests))
     return findings
+
+
+def _contest(scene: Scene, contest: Contest, trespasses: Trespasses) -> Contest | None:
+    """Narrowed to the strands that collide or trespass, and to the claims of work that has no strand among them."""
+    colliding = {side.strand for side in (*contest.rivals, *(contest.conflict or ()))}
+    sides = [side for side in contest.sides if side.strand in colliding or side.strand in trespasses]
+    claims = sorted({claim for found in trespasses.values() for claim in found}, key=_breadth)
+    others = {claim.entity: claim for claim in claims if colliding.isdisjoint(scene.homes[claim.entity])}
+    return replace(contest, sides=sides, claims=others) if sides else None
 
 
 def _breadth(claim: Claim) -> tuple[int, Claim]:
@@ -81,7 +96,7 @@ def _reportable(engine: Engine, scene: Scene, path: str) -> str | None:
     return None if not file or is_housekeeping or matcher(*engine.settings.ignore.files)(file) else file
 
 
-def _trespasses(graph: GraphView, scene: Scene, path: str, strands: list[Strand]) -> dict[Strand, list[Claim]]:
+def _trespasses(graph: GraphView, scene: Scene, path: str, strands: list[Strand]) -> Trespasses:
     """The claims of other work that each strand's change falls under."""
     claims = scene.claims_on(graph, path)
     found = {
