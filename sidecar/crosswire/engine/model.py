@@ -162,7 +162,9 @@ class Model:
                 raise UnavailableError(self.trouble) from error
         return self._embedder
 
-    async def embed(self, work: Iterable[tuple[T, dict[str, str]]], *, many: bool) -> AsyncIterator[list[T]]:
+    async def embed(
+        self, work: Iterable[tuple[T, dict[str, str]]], *, many: bool, items_per_job: int = 32
+    ) -> AsyncIterator[list[T]]:
         """Store vectors for each item's texts, which are given by key, and give back the items as they are finished.
 
         No text that has a vector is embedded again. `many` says that more than `TEXTS_WORTH_PROCESSES` are missing.
@@ -179,7 +181,7 @@ class Model:
                 texts |= {key: text for key, text in wanted.items() if key not in seen}
                 seen.update(wanted)
                 items.append(item)
-                if len(texts) >= size or len(items) >= 64:
+                if len(texts) >= size or len(items) >= items_per_job:
                     yield from send(texts, items)
                     texts, items = {}, []
             yield from send(texts, items)

@@ -84,9 +84,9 @@ class Highlighter:
             if needle.stem in ("", stem)
         )
 
-    def snippet(self, text: str) -> Snippet:
+    def snippet(self, text: str, *, markdown: bool = True) -> Snippet:
         text = _composed(text)
-        plain = _MARKUP.sub(lambda markup: markup[1] or "", text)
+        plain = without_markup(text) if markdown else text
         if not (marks := self._marks(plain)) and (marks := self._marks(text)):
             plain = text
         first = max(marks, key=lambda mark: self._weigh(self._terms_near(mark, marks)), default=None)
@@ -109,6 +109,10 @@ class Highlighter:
     def _terms_near(first: Mark, marks: list[Mark]) -> set[int]:
         reach = first.start + SNIPPET_CHARS - CHARS_BEFORE_MATCH
         return {mark.term for mark in marks if first.start <= mark.start and mark.end <= reach}
+
+
+def without_markup(text: str) -> str:
+    return _MARKUP.sub(lambda markup: markup[1] or "", text)
 
 
 def _words_from(root: str, text: str, folded: str) -> Iterator[tuple[int, int]]:

@@ -4,7 +4,8 @@ from typing import Literal, get_args
 import click
 
 from crosswire.cli.hits import show_hit, threshold_option, top_k_option
-from crosswire.cli.output import dim, say, warn
+from crosswire.cli.output import dim, say
+from crosswire.cli.pairs import warn_of
 from crosswire.cli.target import Target, on_vault
 from crosswire.protocol.base import Relation
 from crosswire.protocol.search import SEARCH, SearchParams, SearchReply, Strategy
@@ -64,8 +65,7 @@ def command(
     )
     reply = target.ask(SEARCH, params)
     target.show(reply, partial(_show, verbose=verbose))
-    for warning in reply.warnings:
-        warn(warning)
+    warn_of(reply.warnings)
 
 
 def _show(reply: SearchReply, verbose: bool) -> None:

@@ -26,7 +26,7 @@ class LexicalTier(NoteTier[Document]):
     read = staticmethod(read_document)
 
     @cached_property
-    def _stemmer(self) -> Stemmer:
+    def stemmer(self) -> Stemmer:
         return Stemmer()
 
     @cached_property
@@ -34,14 +34,14 @@ class LexicalTier(NoteTier[Document]):
         """Good until the next `await`."""
         from crosswire.search.lexical import Lexicon
 
-        return Lexicon(FullText(self.engine.store), self._stemmer)
+        return Lexicon(FullText(self.engine.store), self.stemmer)
 
     def write(self, found: dict[str, Document], gone: list[str]) -> None:
         FullText(self.engine.store).replace(found, gone)
         vars(self).pop("lexicon", None)
 
     def close(self) -> None:
-        if stemmer := vars(self).pop("_stemmer", None):
+        if stemmer := vars(self).pop("stemmer", None):
             stemmer.close()
 
 

@@ -1,0 +1,43 @@
+"""Unfinished work that describes the same thing as another plan's item, finished or not."""
+
+from collections.abc import Collection
+
+from crosswire.conflicts.base import Review, finding_id, subject
+from crosswire.conflicts.phrases import called, sentence, shortened
+from crosswire.graph.view import WORK_TYPES, GraphView, type_of
+from crosswire.protocol.findings import Finding
+from crosswire.store.findings import Filed
+
+
+def review(graph: GraphView, items: Collection[str], duplicates: Collection[tuple[str, str]]) -> Review:
+    """`duplicates` are all the likely or confirmed ones that any of `items` is part of."""
+    findings = [
+        Filed(_finding(graph, pair), pair)
+        for pair in duplicates
+        if all(type_of(each) in WORK_TYPES for each in pair) and any(map(graph.is_live_work, pair))
+    ]
+    return Review("duplicate_work", items, findings)
+
+
+def _finding(graph: GraphView, pair: tuple[str, str]) -> Finding:
+    live, other = sorted(pair, key=lambda each: (graph.standing(each).finished, graph.standing(each).in_progress))
+    status = graph.standing(other).status
+    fate = {"done": ", which is done", "dropped": ", which was dropped", "in_progress": ", which is in progress"}
+    remedy = (
+        f"Check whether {called(graph, live)} is still needed."
+        if graph.standing(other).finished
+        else "Merge them, or say in one how it differs from the other."
+    )
+    return Finding(
+        finding_id("duplicate_work", *pair),
+        "duplicate_work",
+        "warning",
+        sentence(f"{_titled(graph, live)} describes the same work as {_titled(graph, other)}{fate.get(status, '')}."),
+        f"{remedy} If they are different work, reject the pair with `crosswire resolve`.",
+        [subject(graph, live), subject(graph, other)],
+    )
+
+
+def _titled(graph: GraphView, item: str) -> str:
+    name, title = called(graph, item), graph.entity(item).title
+    return f"{name} (“{shortened(title)}”)" if title and not name.startswith("“") and title != name else name
