@@ -754,6 +754,8 @@ export interface Hotspot {
 }
 /**
  * `target` is a file, a folder, a symbol, or a task or plan, which stands for its files.
+ *
+ * `team` also asks the team's graph server; `server` and `password` are as for `sync`.
  */
 export interface ImpactParams {
   target: string;
@@ -761,9 +763,14 @@ export interface ImpactParams {
   repository?: string | null;
   limit?: number;
   offset?: number;
+  team?: boolean;
+  server?: string | null;
+  password?: string | null;
 }
 /**
- * `score` runs from 0 (nothing depends on it) to 1. Both lists are paged together, nearest first.
+ * `score` runs from 0 (nothing depends on it) to 1. The lists are paged together, nearest first.
+ *
+ * `team` has the files reached in repositories that only teammates have, and those that their tasks will change.
  */
 export interface ImpactReply {
   target: Node;
@@ -775,6 +782,7 @@ export interface ImpactReply {
   affected: AffectedWork[];
   next_offset: number | null;
   definition: Definition | null;
+  team: TeamReach[];
 }
 /**
  * Code that is `depth` steps away (1 is direct). `edge` is the last of those steps.
@@ -807,6 +815,17 @@ export interface Definition {
   line: number;
   end_line: number;
   doc: string;
+}
+/**
+ * A file that a change reaches in `depth` imports (0 is the changed file), with other vaults' work on it.
+ *
+ * `repository` is its remote, as `host/owner/name`.
+ */
+export interface TeamReach {
+  repository: string;
+  path: string;
+  depth: number;
+  tasks: Subject[];
 }
 /**
  * An extractor as `knowledge.status` names it, or a provider for all of its models.

@@ -164,3 +164,8 @@ def test_a_server_that_is_down_is_never_all_clear(clone, own_server):
     server.kill()
     assert "team_overlap" in [each["kind"] for each in ana.ask("health", team=True)["incomplete"]]
     assert "team_overlap" not in [each["kind"] for each in ana.ask("health")["incomplete"]]
+
+
+def test_a_vault_with_no_repository_is_never_all_clear(vault, url):
+    health = vault.write(notes(("A", WIP))).ask("health", team=True, server=url)
+    assert "--repo" in {each["kind"]: each["reason"] for each in health["incomplete"]}["team_overlap"]

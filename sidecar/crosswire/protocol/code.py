@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from crosswire.protocol.base import Depth, Edge, Limit, Node, Offset, Operation, Params, Text
+from crosswire.protocol.team import TeamReach
 
 Kinship = Literal["imports", "importers", "callers", "callees", "siblings", "documentation"]
 
@@ -27,13 +28,19 @@ class AffectedWork(Struct):
 
 
 class ImpactParams(Params, frozen=True):
-    """`target` is a file, a folder, a symbol, or a task or plan, which stands for its files."""
+    """`target` is a file, a folder, a symbol, or a task or plan, which stands for its files.
+
+    `team` also asks the team's graph server; `server` and `password` are as for `sync`.
+    """
 
     target: Text
     depth: Depth = 3
     repository: Text | None = None
     limit: Limit = 100
     offset: Offset = 0
+    team: bool = False
+    server: Text | None = None
+    password: Text | None = None
 
 
 class Extent(Struct):
@@ -53,7 +60,10 @@ class Definition(Struct):
 
 
 class ImpactReply(Struct):
-    """`score` runs from 0 (nothing depends on it) to 1. Both lists are paged together, nearest first."""
+    """`score` runs from 0 (nothing depends on it) to 1. The lists are paged together, nearest first.
+
+    `team` has the files reached in repositories that only teammates have, and those that their tasks will change.
+    """
 
     target: Node
     score: float
@@ -64,6 +74,7 @@ class ImpactReply(Struct):
     affected: list[AffectedWork]
     next_offset: int | None
     definition: Definition | None = None
+    team: list[TeamReach] = []
 
 
 class RelatedParams(Params, frozen=True):

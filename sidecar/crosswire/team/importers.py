@@ -1,6 +1,6 @@
 """Following imports backwards through the files that vaults share, and so into repositories that only others have."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from crosswire.team.server import Server
@@ -14,18 +14,16 @@ class Importer(NamedTuple):
     path: str
 
 
-def importers(server: Server, keys: Collection[str], vaults: Collection[str], depth: int) -> list[Importer]:
-    """By the imports that any of `vaults` has seen, nearest first."""
+def with_importers(
+    server: Server, known: Mapping[str, Importer], vaults: Collection[str], depth: int
+) -> list[Importer]:
+    """The files `known` by their keys, and those that import them as far as any of `vaults` has seen. Nearest first."""
     match = f"""UNWIND $keys AS row MATCH (b:File {{key: row}}) WITH b MATCH (b)<-[r:IMPORTS|REFERENCES]-(a:File)
         WHERE r.vault IN $vaults WITH DISTINCT a ORDER BY a.key LIMIT {MOST_FILES}"""
-    seen, frontier = set(keys), list(keys)
-    found: list[Importer] = []
-    for distance in range(1, depth + 1):
+    found = dict(known)
+    for distance in range(depth):
+        frontier = [key for key, file in found.items() if file.depth == distance][:MOST_FILES]
         rows = server.gather(match, "[a.key, a.repository, a.path]", {"keys": frontier, "vaults": list(vaults)})
-        fresh = {key: Importer(distance, str(name), str(path)) for key, name, path in rows if key not in seen}
-        seen.update(fresh)
-        frontier = list(fresh)
-        found += sorted(fresh.values())
-        if not frontier or len(found) >= MOST_FILES:
-            break
-    return found[:MOST_FILES]
+        for key, repository, path in rows:
+            found.setdefault(key, Importer(distance + 1, str(repository), str(path)))
+    return sorted(found.values())

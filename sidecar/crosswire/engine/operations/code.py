@@ -9,6 +9,7 @@ from crosswire.code.keys import SYMBOL_TYPES, file_id, key_of, symbol_name
 from crosswire.engine.engine import Engine
 from crosswire.engine.tiers.code import CodeTier
 from crosswire.engine.tiers.references import ReferenceTier
+from crosswire.engine.tiers.team import TeamTier
 from crosswire.graph.claims import claims_made_by, claims_touching
 from crosswire.graph.code_lookup import CodeView
 from crosswire.graph.impact import Reached, affected_work, code_of, depths_of_files, reach, score
@@ -69,17 +70,24 @@ async def impact(engine: Engine, params: ImpactParams) -> ImpactReply:
         return steps, Extent(direct, len(visits) - direct, reached.capped), following
 
     (needs, need_count, more_needs), (users, user_count, more_users) = shown(up), shown(down)
-    return ImpactReply(
+    depths = depths_of_files(start, down.visits)
+    reply = ImpactReply(
         view.node(target),
         score(down.visits, code.count_sources()),
         needs,
         users,
         need_count,
         user_count,
-        affected_work(view, target, depths_of_files(start, down.visits)),
+        affected_work(view, target, depths),
         more_needs or more_users,
         _definition(view, target),
     )
+    if params.team:
+        files = {file_id(key): depth for key, depth in depths.items()}
+        beyond = await engine.tiers.get(TeamTier).impact(files, params.depth, params.server, params.password)
+        page, more = _page(beyond, params.offset, params.limit)
+        reply.team, reply.next_offset = list(page), reply.next_offset or more
+    return reply
 
 
 def _definition(view: CodeView, node: str) -> Definition | None:

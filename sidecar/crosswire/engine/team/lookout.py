@@ -1,7 +1,7 @@
 """Looking at the other vaults on the server: for overlaps, and for what a change would reach."""
 
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 
 from crosswire.conflicts.team_overlap import gather_roster, review
@@ -12,7 +12,7 @@ from crosswire.graph.claims import claims_covering
 from crosswire.protocol.team import TeamReach
 from crosswire.store.mirror import Outbox
 from crosswire.store.team_work import Source, Work
-from crosswire.team.importers import Importer, importers
+from crosswire.team.importers import Importer, with_importers
 from crosswire.team.link import Link
 from crosswire.team.local import LocalGraph
 from crosswire.team.membership import Membership
@@ -101,16 +101,15 @@ class Lookout:
         return works
 
     async def impact(
-        self, file_ids: Collection[str], depth: int, url: str | None, password: str | None
+        self, files: Mapping[str, int], depth: int, url: str | None, password: str | None
     ) -> list[TeamReach]:
         membership = Membership(self._context.engine.place)
         local = await self._context.local_graph(membership, fresh=True)
-        keys = [local.ref(each).key for each in file_ids]
+        known = {local.ref(each).key: Importer(distance, *local.locate(each)) for each, distance in files.items()}
         with closing(Link(membership.address(url, password))) as link:
             neighbours = await _look(link, membership, None, {})
             vaults = [membership.record.key, *neighbours]
-            reached = [Importer(0, *local.locate(each)) for each in sorted(file_ids)]
-            reached += await link.call(lambda server: importers(server, keys, vaults, depth))
+            reached = await link.call(lambda server: with_importers(server, known, vaults, depth))
             rosters = {}
             for repository in {each.repository for each in reached}:
                 there = {key: each for key, each in neighbours.items() if each.source.repository == repository}

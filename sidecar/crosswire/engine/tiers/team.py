@@ -7,7 +7,7 @@ runs alone never touches the network.
 from __future__ import annotations
 
 import time
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from crosswire.engine.scheduler import tier_types
@@ -96,7 +96,9 @@ class TeamTier(Tier):
             self._membership().address(server, password)
             try:
                 await self._crew.lookout.look_once(server, password)
-                return []
+                if self.engine.repos:
+                    return []
+                reason = "no repository is known; name the folder of the code with --repo"
             except UnavailableError as error:
                 self._withdraw()
                 reason = str(error)
@@ -118,10 +120,10 @@ class TeamTier(Tier):
                 await self.engine.tiers.finish(tier)
 
     async def impact(
-        self, file_ids: Collection[str], depth: int, server: str | None = None, password: str | None = None
+        self, files: Mapping[str, int], depth: int, server: str | None = None, password: str | None = None
     ) -> list[TeamReach]:
-        """What a change to these files reaches in repositories that only others have, and in their tasks."""
-        return await self._crew.lookout.impact(file_ids, depth, server, password)
+        """What a change reaches in others' repositories and tasks, from the depth of each file that it reaches here."""
+        return await self._crew.lookout.impact(files, depth, server, password)
 
     def status(self) -> TierStatus:
         state = self._outbox.state()
