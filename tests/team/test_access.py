@@ -132,3 +132,10 @@ def test_a_local_clone_and_a_fork_share_files_with_their_origin(vault, clone, ur
     for each in (vault, clone("copy", notes, vault.root), fork):
         each.ask("sync", server=url)
     assert gathered(url, "MATCH (f:File)", "size(f.vaults)") == [3]
+
+
+def test_a_short_form_of_a_remote_is_spelt_out(clone, url):
+    vault = clone("ana", {"a.md": task("A", files=["a.py"])}, "work:shop")
+    git(vault.root, "config", "url.https://t0k@example.com/acme/.insteadOf", "work:")
+    vault.ask("sync", server=url)
+    assert gathered(url, "MATCH (f:File)", "f.repository") == ["example.com/acme/shop"]

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from crosswire.errors import UnavailableError
-from tests.support import DAY, task
+from scripts.graph_servers import falkordb
+from tests.support import DAY, task, until
 from tests.team.support import configure, query
 
 WIP = "in progress"
@@ -169,3 +170,15 @@ def test_a_server_that_is_down_is_never_all_clear(clone, own_server):
 def test_a_vault_with_no_repository_is_never_all_clear(vault, url):
     health = vault.write(notes(("A", WIP))).ask("health", team=True, server=url)
     assert "--repo" in {each["kind"]: each["reason"] for each in health["incomplete"]}["team_overlap"]
+
+
+def test_a_replica_answers_queries_and_health(clone, own_server, tmp_path):
+    primary = own_server("--repl-diskless-sync-delay", "0")
+    (tmp_path / "replica").mkdir()
+    with falkordb(tmp_path / "replica", "--replicaof", "127.0.0.1", str(primary.port)) as replica:
+        clone("ben", notes(("B", WIP))).ask("sync", server=primary.url)
+        ana = clone("ana", notes(("A", WIP)))
+        assert outline(until(lambda: seen(ana, replica.url))) == [("critical", "A", "B*")]
+        assert ana.ask("cypher", query="MATCH (t:Task) RETURN t.id", server=replica.url)["rows"] == [["task:B"]]
+        with pytest.raises(UnavailableError, match="read only"):
+            ana.ask("sync", server=replica.url)

@@ -1,5 +1,6 @@
 """Neo4j 5 and later, over Bolt."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,9 @@ from crosswire.team.server import CONNECT_SECONDS, STATEMENT_SECONDS, Parameters
 
 DEFAULT_USER = "neo4j"
 DEADLOCK_TRIES = 5
+
+# The driver logs each of the server's hints, such as a label that no node has yet, and each failure that it raises.
+logging.getLogger("neo4j").setLevel(logging.CRITICAL)
 
 
 class Bolt(Server):

@@ -17,6 +17,7 @@ HELPER = re.compile(r"^[\w+.-]+::")
 # The user part is greedy, so that a password with a stray `@` or `/` in it goes too.
 URL = re.compile(r"[\w+.-]+://(?:.*@)?(?P<host>\[[^\]]*\]|[^/:?#]*)[^/?#]*(?P<path>[^?#]*).*", re.DOTALL)
 SCP = re.compile(r"(?:.*@)?(?P<host>\[[^\]]*\]|[^/\\:]{2,}):(?P<path>.*)", re.DOTALL)
+SHORT_FORM = re.compile(r"[\w-]+:(?!//)")
 # Hosts whose SSH and HTTPS addresses differ by more than the scheme.
 SPELLINGS = (
     (re.compile(r"^(?:www|ssh|altssh)\.(github\.com|gitlab\.com|bitbucket\.org)/"), r"\1/"),
@@ -56,6 +57,22 @@ def repository_name(remote: str, root: Path, this_host: str) -> str:
     return name.encode(errors="replace").decode()
 
 
+async def _remote_of(git: Git) -> str:
+    """With no remote, the repository's own folder."""
+    remotes = await git.remote_urls()
+    remote = next((remotes[name] for name in (*PREFERRED_REMOTES, *sorted(remotes)) if name in remotes), ".")
+    # A short form such as `gh:acme/shop` is spelt out. A real host that is rewritten to some proxy is not.
+    if SHORT_FORM.match(remote):
+        rewrites = [
+            (len(start), key.removeprefix("url.").removesuffix(".insteadof"))
+            for key, start in await git.settings()
+            if key.startswith("url.") and key.endswith(".insteadof") and remote.startswith(start)
+        ]
+        length, base = max(rewrites, default=(0, ""))
+        return base + remote[length:]
+    return remote
+
+
 async def checkouts_of(folders: Sequence[Path], this_host: str, aliases: Mapping[str, str]) -> list[Checkout]:
     def named(written: str) -> str:
         return repository_name(written if ":" in written else f"https://{written}", Path(), this_host)
@@ -64,9 +81,7 @@ async def checkouts_of(folders: Sequence[Path], this_host: str, aliases: Mapping
     checkouts: list[Checkout] = []
     for folder in folders:
         root = repository_around(folder)
-        remotes = await Git(root).remote_urls() if root else {}
-        chosen = next((remotes[name] for name in (*PREFERRED_REMOTES, *sorted(remotes)) if name in remotes), ".")
-        name = repository_name(chosen, root or folder, this_host)
+        name = repository_name(await _remote_of(Git(root)) if root else ".", root or folder, this_host)
         prefix = "".join(f"{part}/" for part in folder.relative_to(root or folder).parts)
         checkout = Checkout(same_as.get(name, name), prefix)
         # Two of this vault's files cannot be one node, so a second clone goes by its folder.

@@ -62,7 +62,8 @@ class Context:
 class Routine:
     """A job that a sidecar repeats with the server of the settings: when poked, and every few seconds.
 
-    It runs beside the scheduler, so that nothing that waits for the tiers waits for the server.
+    It runs beside the scheduler, so that nothing that waits for the tiers waits for the server. When it ends or its
+    trouble changes it wakes the tiers, by which clients hear of the status and old findings are withdrawn.
     """
 
     def __init__(self, engine: Engine, job: Callable[[Membership, Link], Awaitable[None]]) -> None:
@@ -85,6 +86,7 @@ class Routine:
             before = self.trouble
             try:
                 if not (membership := Membership(self._engine.place)).is_continuous:
+                    self._engine.tiers.wake()
                     return self.stop()
                 await self._job(membership, self._link_to(membership.address()))
                 self.trouble, delay = "", POLL_SECONDS
@@ -94,9 +96,7 @@ class Routine:
                 self.trouble, delay = str(error), min(delay * 1.5, LONGEST_RETRY_SECONDS)
                 self._engine.repair_if_damaged(error)
             if self.trouble != before:
-                # This has the clients told of the new status.
-                with self._engine.working():
-                    pass
+                self._engine.tiers.wake()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._alarm.wait(), delay)
 
