@@ -27,6 +27,25 @@ export const STATUS_NAMES: Record<Status, string> = {
   dropped: "Dropped",
 };
 
+/** The sidecar's stages of indexing, by what each gives the user. */
+const TIER_NAMES: Record<string, string | undefined> = {
+  findings: "Notes",
+  history: "Git history",
+  branches: "Branches",
+  text: "Passages",
+  lexical: "Search",
+  static: "Search by meaning",
+  contextual: "Finer search by meaning",
+  similarity: "Similar notes",
+  code: "Code",
+  knowledge: "Concepts",
+  team: "Team",
+};
+
+export function tierName(name: string): string {
+  return TIER_NAMES[name] ?? name;
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
 }

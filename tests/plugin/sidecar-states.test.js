@@ -106,14 +106,14 @@ test("indexing and downloads show their progress, and a tier says what it lacks"
     app.server.push("status.changed", { ...{ state, notes: 2, tasks: 2, repos: [], warnings: [] }, tiers: [tier] });
   app.server.muted = "status.changed";
 
-  play("indexing", { name: "notes", state: "working", done: 250, total: 1000, detail: "" });
-  await text(app.sidebar).toMatch(/Reading notes…\s+Indexing notes\s+25%/);
-  play("ready", { name: "vectors", state: "downloading", done: 9, total: 10, detail: "Downloading a model" });
+  play("indexing", { name: "findings", state: "working", done: 250, total: 1000, detail: "" });
+  await text(app.sidebar).toMatch(/Reading notes…\s+Indexing: Notes\s+25%/);
+  play("ready", { name: "static", state: "downloading", done: 9, total: 10, detail: "Downloading a model" });
   await text(app.sidebar.locator("footer")).toMatch(/Downloading a model\s+90%/);
   expect(await app.findings.count()).toBe(1);
-  play("ready", { name: "vectors", state: "unavailable", done: 0, total: 0, detail: "The hub is out of reach." });
+  play("ready", { name: "static", state: "unavailable", done: 0, total: 0, detail: "The hub is out of reach." });
   await app.sidebar.locator("summary").click();
-  await text(app.sidebar.locator("footer")).toContain("The hub is out of reach.");
+  await text(app.sidebar.locator("footer")).toContain("Search by meaning: The hub is out of reach.");
 });
 
 posixTest.each([true, false])(

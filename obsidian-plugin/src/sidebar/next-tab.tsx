@@ -24,8 +24,7 @@ export function NextTab() {
           ) : (
             <>
               <p class="crosswire-caption">
-                {counted(ready, "task")} ready to start, best first.{" "}
-                {waiting > 0 && `${waiting.toLocaleString()} waiting.`}
+                {counted(ready, "task")} ready to start. {waiting > 0 && `${waiting.toLocaleString()} waiting.`}
               </p>
               <ol class="crosswire-list crosswire-ranking">
                 {tasks.map(({ task, reasons }) => (

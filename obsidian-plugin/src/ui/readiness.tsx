@@ -4,7 +4,7 @@ import type { Method, Reply, TierStatus } from "../protocol";
 import { conditionOf } from "../sidecar/condition";
 import type { Answer } from "../sidecar/live-query";
 import { retryDelayMs } from "../sidecar/sidecar";
-import { counted, messageOf } from "../wording";
+import { counted, messageOf, tierName } from "../wording";
 import { copy } from "./actions";
 import { IconButton, Message } from "./controls";
 import { showLog } from "./log";
@@ -56,7 +56,7 @@ export function Copyable({ text }: { text: string }) {
 export function TierProgress({ tier: { name, state, done, total, detail } }: { tier: TierStatus }) {
   return (
     <label class="crosswire-progress">
-      <span>{detail || `${state === "downloading" ? "Downloading" : "Indexing"} ${name}`}</span>
+      <span>{(state === "downloading" && detail) || `Indexing: ${tierName(name)}`}</span>
       {total > 0 && <span>{Math.floor((100 * done) / total)}%</span>}
       {total > 0 ? <progress value={done} max={total} /> : <progress />}
     </label>
