@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +26,8 @@ from scripts.bench.harness import (
 )
 
 LIMPS = ("@sudosandwich/limps", "3.4.0")
-QUIET_SECONDS = 2.0
+STARTING_SECONDS = 5.0
+QUIET_SECONDS = 1.0
 
 
 def save_to_report(
@@ -49,14 +51,13 @@ def save_to_report(
                 lines.put((time.perf_counter(), line))
 
         def await_quiet() -> None:
-            time.sleep(QUIET_SECONDS)
-            while not lines.empty():
-                lines.get()
+            with suppress(queue.Empty):
+                while True:
+                    lines.get(timeout=QUIET_SECONDS)
 
         threading.Thread(target=listen, daemon=True).start()
         try:
-            lines.get(timeout=120)
-            time.sleep(2 * QUIET_SECONDS)
+            time.sleep(STARTING_SECONDS)
             times = []
             for number in range(saves):
                 await_quiet()
@@ -66,7 +67,7 @@ def save_to_report(
                     pass
                 times.append(line[0] - started)
         finally:
-            watch.terminate()
+            watch.kill()
             note.write_text(original, "utf-8")
     return median(times)
 
@@ -113,7 +114,7 @@ def compare(plans: int, repeats: int) -> list[list[str]]:
                 row(f"`health` again, {plans:,} plans", typical(limps_health, repeats), typical(health, repeats))
             )
             theirs = save_to_report(
-                [program, "graph", "watch"], vault, env, repeats, lambda line: "conflict" in line.lower()
+                [program, "graph", "watch"], vault, env, repeats, lambda line: "file_contention" in line
             )
             ours = save_to_report(
                 [*CROSSWIRE, "watch", "--json"], vault, {}, repeats, lambda line: '"findings"' in line
