@@ -37,7 +37,12 @@ const TIER_NAMES: Record<string, string | undefined> = {
   static: "Search by meaning",
   contextual: "Finer search by meaning",
   similarity: "Similar notes",
+  duplicates: "Duplicates",
   code: "Code",
+  "code words": "Code search",
+  "code vectors": "Code search by meaning",
+  references: "Mentions of code",
+  contention: "Connected code",
   knowledge: "Concepts",
   team: "Team",
 };

@@ -17,6 +17,8 @@ export function streamVaultEvents(owner: Component, vault: Vault, sidecar: Sidec
       await sidecar.call("vault.events", { events }).catch(() => undefined);
     }
     sending = false;
+    // The sidecar says when vectors have changed, but likeness also rests on words, and without a model on them alone.
+    sidecar.revisions.similar.value++;
   }
 
   function report(event: VaultEvent): void {
