@@ -137,7 +137,7 @@ export interface Methods {
     reply: FactsReply;
   };
   /**
-   * Give the passages that an extractor has yet to read.
+   * Give the passages that the chosen extractor has yet to read.
    */
   "knowledge.pending": {
     params: PendingParams;
@@ -832,6 +832,7 @@ export interface TeamReach {
  */
 export interface DropParams {
   extractor: string;
+  only_failed?: boolean;
 }
 export interface DropReply {
   passages: number;
@@ -857,7 +858,6 @@ export interface FactsReply {
  * `after` is the digest of the last passage of the page before.
  */
 export interface PendingParams {
-  extractor: string;
   after?: string;
   limit?: number;
 }

@@ -109,9 +109,8 @@ class KnowledgeStatusReply(Struct):
 class PendingParams(Params, frozen=True):
     """`after` is the digest of the last passage of the page before."""
 
-    extractor: Text
-    after: str = ""
-    limit: Annotated[int, Meta(ge=1, le=1000)] = 500
+    after: Annotated[str, Meta(max_length=64)] = ""
+    limit: Annotated[int, Meta(ge=1, le=5000)] = 500
 
 
 class PendingPassage(Struct, frozen=True):
@@ -144,6 +143,8 @@ class DropParams(Params, frozen=True):
     """An extractor as `knowledge.status` names it, or a provider for all of its models."""
 
     extractor: Text
+    # Forget only the unusable replies, so that those passages are read again.
+    only_failed: bool = False
 
 
 class DropReply(Struct):
@@ -155,7 +156,7 @@ KNOWLEDGE_STATUS = Operation(
     "knowledge.status", NoParams, KnowledgeStatusReply, "Say what has been extracted, and by which extractor."
 )
 KNOWLEDGE_PENDING = Operation(
-    "knowledge.pending", PendingParams, PendingReply, "Give the passages that an extractor has yet to read."
+    "knowledge.pending", PendingParams, PendingReply, "Give the passages that the chosen extractor has yet to read."
 )
 KNOWLEDGE_FACTS = Operation("knowledge.facts", FactsParams, FactsReply, "List the concepts and relations extracted.")
 KNOWLEDGE_DROP = Operation(
