@@ -29,7 +29,8 @@ Edits = dict[int, dict[int, str]]
 
 
 def path_of(file: int) -> str:
-    return f"src/part{file % 50}/module{file}.py"
+    """In no language that the code graph reads, since that has a benchmark of its own."""
+    return f"src/part{file % 50}/module{file}.cfg"
 
 
 def text_of(file: int, edits: Edits) -> str:
@@ -49,7 +50,7 @@ def history(branches: int) -> Iterator[str]:
     start = int(time.time()) - (TRUNK_COMMITS + 1) * 3600
     notes = {
         f"plans/T-{n}.md": f"---\nid: T-{n}\nstatus: {'in progress' if n % 4 == 0 else 'todo'}\n"
-        f"files: [{path_of(rng.randrange(FILES))}, src/new/part{n}.py]\n---\n"
+        f"files: [{path_of(rng.randrange(FILES))}, src/new/part{n}.cfg]\n---\n"
         for n in range(branches)
     }
     yield commit("main", start, "Begin", notes | {path_of(file): text_of(file, trunk) for file in range(FILES)})
@@ -109,9 +110,6 @@ def main(branches: int) -> None:
         build(root, branches)
         truth = conflicting_files(root, branches)
         shutil.copytree(root / "plans", plain)
-        # The code graph has a benchmark of its own.
-        (root / "plans/.crosswire").mkdir()
-        (root / "plans/.crosswire/config.toml").write_text('[severity]\nindirect_contention = "off"\n')
 
         def health(vault: Path, before: Callable[[], object] = lambda: None) -> Cost:
             def once() -> Cost:

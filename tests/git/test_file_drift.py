@@ -120,3 +120,11 @@ def test_a_partial_clone_still_follows_plain_renames(repo, tmp_path):
     repo.git("config", "uploadpack.allowFilter", "true")
     git(tmp_path, "clone", "--filter=blob:none", repo.root.as_uri(), "clone")
     assert drift(Vault(tmp_path / "clone")) == [(["src/a.py"], "Change src/a.py to src/c.py.")]
+
+
+def test_edits_to_the_plans_alone(repo):
+    repo.remove("src/a.py").commit({"t.md": task("T-1", files=["src/b.py"]), "u.md": task("T-2")})
+    assert gone(repo) == []
+    assert gone(repo.write({"t.md": task("T-1", files=["src/a.py"])})) == gone(repo) == ["src/a.py"]
+    assert gone(repo.write({"u.md": task("T-2", files=["src/a.py (new)"])})) == []
+    assert gone(repo.write({"u.md": task("T-2")})) == ["src/a.py"]

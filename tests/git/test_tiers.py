@@ -145,7 +145,8 @@ def test_a_repository_that_appears_later(vault):
 
 def rows(vault):
     with closing(sqlite3.connect(vault.place.state / "index.db")) as db:
-        queries = ("* FROM activity", "path, committed FROM files", "* FROM git_memos")
+        # What git said of missing paths is tidied only when a file comes or goes.
+        queries = ("* FROM activity", "path, committed FROM files", "* FROM git_memos WHERE scope != 'drift'")
         return [sorted(db.execute(f"SELECT {each}").fetchall(), key=repr) for each in queries]
 
 

@@ -18,13 +18,13 @@ def create_tables(db: Database) -> None:
 
 
 @contextmanager
-def memo_of(store: Store, scope: str) -> Iterator[Memo]:
-    """When the block ends well, the scope holds just what the block used."""
+def memo_of(store: Store, scope: str, *, keep: bool = True) -> Iterator[Memo]:
+    """When the block ends well, the scope holds just what the block used. Without `keep`, it stays as it was."""
     memo = Memo(dict(store.rows("SELECT key, value FROM git_memos WHERE scope = ?", scope)))
     yield memo
     unused = memo.known.keys() - memo.used.keys()
     fresh = [(scope, key, value) for key, value in memo.used.items() if memo.known.get(key) != value]
-    if unused or fresh:
+    if keep and (unused or fresh):
         with store.transaction():
             store.run_many("DELETE FROM git_memos WHERE scope = ? AND key = ?", ((scope, key) for key in unused))
             store.run_many("INSERT OR REPLACE INTO git_memos VALUES (?, ?, ?)", fresh)
@@ -36,6 +36,10 @@ def forget_memos(store: Store, scopes: Collection[str]) -> None:
 
 def commit_times(store: Store) -> dict[str, float]:
     return dict(store.rows("SELECT path, committed FROM files WHERE committed NOT NULL"))
+
+
+def has_claims(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM claims LIMIT 1"))
 
 
 def claimants(store: Store) -> list[str]:

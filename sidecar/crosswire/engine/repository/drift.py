@@ -1,18 +1,21 @@
 """Finding the claimed files that are gone, and what git knows of them."""
 
-import os
 from pathlib import Path
 
 from crosswire.engine.engine import Engine
-from crosswire.git.checkouts import Checkouts
+from crosswire.engine.workers import batched
+from crosswire.git.checkouts import Checkout, Checkouts, depth_of
 from crosswire.git.departures import Departure, Departures
+from crosswire.git.memo import key_of
 from crosswire.git.pace import Pace
 from crosswire.git.places import Folder, Places
+from crosswire.git.run import is_text
 from crosswire.protocol.findings import Finding
-from crosswire.store.git_memos import claimants, forget_memos, memo_of
+from crosswire.store.git_memos import claimants, forget_memos, has_claims, memo_of
 from crosswire.store.work import Claim
 
-SCOPE = "drift"
+SCOPE, LAST_RUN = "drift", "last drift run"
+ITEMS_PER_SLICE = 50
 
 Suspect = tuple[Claim, Departure, str]
 
@@ -21,47 +24,37 @@ class DriftFinder:
     def __init__(self, engine: Engine, checkouts: Checkouts) -> None:
         self._engine = engine
         self._checkouts = checkouts
-        # Each item's claims on paths that are not on disk; None when all claims must be looked at again.
-        self._missing: dict[str, list[Claim]] | None = None
-
-    def disk_changed(self, paths: set[Path] | None) -> None:
-        if paths is None or not all(os.path.lexists(path) or ".git" in path.parts for path in paths):
-            self._missing = None
 
     def forget(self) -> list[Finding]:
-        self._missing = None
-        forget_memos(self._engine.store, [SCOPE])
+        forget_memos(self._engine.store, [SCOPE, LAST_RUN])
         return []
 
     async def find(self, changed_work: set[str]) -> list[Finding]:
+        """While no file has come or gone, only changed work and that with a departed file needs another look."""
         engine, pace = self._engine, Pace(self._engine.pause)
         places = Places(engine.vault, engine.repos)
-        missing = await self._missing_claims(changed_work, places, pace) if places.code else []
-        suspects: list[Suspect] = []
-        with memo_of(engine.store, SCOPE) as memo:
-            for root in places.roots if missing else ():
-                departures = Departures(await self._checkouts.state(root), memo, pace)
-                found = await _suspects(missing, root, places, departures, pace)
-                suspects += found
-                explained = {claim for claim, _, _ in found}
-                missing = [claim for claim in missing if claim not in explained]
-        return await self._findings(suspects, pace) if suspects else []
-
-    async def _missing_claims(self, changed_work: set[str], places: Places, pace: Pace) -> list[Claim]:
-        known, work = self._missing, self._engine.tables.work
-        stale = claimants(self._engine.store) if known is None else changed_work
-        self._missing = missing = known or {}
-        try:
-            async for each in pace(stale):
-                missing[each] = [
-                    c for c in work.claims_of(each) if c.base == c.spot and places.is_missing(c.path, c.file)
-                ]
-        except BaseException:
-            self._missing = None
-            raise
-        # A file may have come back since it was found missing.
-        claims = [claim for claims in missing.values() for claim in claims]
-        return claims if known is None else [c async for c in pace(claims) if places.is_missing(c.path, c.file)]
+        if not (places.code and has_claims(engine.store)):
+            return self.forget()
+        checkouts = [await self._checkouts.state(root) for root in places.roots]
+        key = key_of(engine.settings, list(map(str, engine.repos)), list(map(_files_present, checkouts)))
+        with memo_of(engine.store, LAST_RUN) as last_run:
+            # Git knows nothing of the files in a code folder outside it.
+            suspected = last_run.get(key, list[str]) if len(places.code) == len(engine.repos) else None
+            work = claimants(engine.store) if suspected is None else sorted({*suspected, *changed_work})
+            missing = [
+                claim
+                async for batch in pace(batched(work, ITEMS_PER_SLICE))
+                for claims in engine.tables.work.claims_by_entity(batch).values()
+                for claim in claims
+                if claim.base == claim.spot and places.is_missing(claim.path, claim.file)
+            ]
+            suspects: dict[Claim, Suspect] = {}
+            with memo_of(engine.store, SCOPE, keep=suspected is None) as memo:
+                for checkout in reversed(checkouts) if missing else ():
+                    found = await _suspects(missing, checkout.root, places, Departures(checkout, memo, pace), pace)
+                    suspects |= {each[0]: each for each in found}
+            last_run.put(key, sorted({claim.entity for claim in suspects}))
+        return await self._findings(list(suspects.values()), pace) if suspects else []
 
     async def _findings(self, suspects: list[Suspect], pace: Pace) -> list[Finding]:
         from crosswire.conflicts import file_drift
@@ -79,6 +72,17 @@ class DriftFinder:
             async for group in pace(file_drift.grouped(drifts))
             if all(map(still_claimed, group))
         ]
+
+
+def _files_present(checkout: Checkout) -> tuple[object, ...]:
+    """All that tells which files a checkout has and ignores."""
+    edits = [
+        each
+        for each in checkout.edits.values()
+        if not (each.old and each.new and each.origin == each.path) or each.path.endswith(".gitignore")
+    ]
+    ignored = sorted(filter(is_text, checkout.passed_over))
+    return checkout.head, depth_of(checkout.root), edits, sorted(checkout.untracked), ignored
 
 
 async def _suspects(

@@ -42,7 +42,6 @@ class HistoryTier(RepositoryTier):
     def disk_changed(self, paths: set[Path] | None) -> bool:
         if not self.is_off:
             self.checkouts.forget_changed(paths)
-            self._drift.disk_changed(paths)
         return super().disk_changed(paths)
 
     def matters(self, paths: set[Path]) -> bool:
