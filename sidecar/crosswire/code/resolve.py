@@ -107,7 +107,7 @@ class Resolver:
         scope = self.scope(value)
         if scope is None or scope.kind in NODELESS:
             return None
-        if scope.kind != "function":
+        if scope.kind != "function" or (step == INSTANCE and not scope.returns):
             return Value("super" if step == SUPER else "instance", value.where, value.dotted)
         return self._once(self.evaluate, value.where, value.dotted, scope.returns) if scope.returns else None
 
@@ -193,7 +193,7 @@ class Resolver:
         if found or value.kind in ("space", "outside"):
             return found or NOT_OURS
         if value.kind == "scope" and not value.dotted:
-            if name == DEFAULT_EXPORT:
+            if name == DEFAULT_EXPORT and self.language.export_prefix:
                 return value
             return self.step(whole, name) if (whole := self.callee(value)) != value else NOT_OURS
         return None
@@ -203,7 +203,7 @@ class Resolver:
             holder = self.holder(value.where, name)
             return self._own(Value("scope", holder), name) if holder else None
         scope = None if value.kind == "outside" else self.scope(value)
-        if scope is None or scope.kind == "function":
+        if scope is None or (scope.kind == "function" and value.kind == "scope"):
             return None
         if scope.kind != "module":
             return self._inherited(Value("scope", value.where, value.dotted), name, int(value.kind == "super"))

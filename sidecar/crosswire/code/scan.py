@@ -1,7 +1,8 @@
 """Which files of a repository count: what `.gitignore` leaves, outside hidden folders and other people's code."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ IGNORE_FILE = ".gitignore"
 EXCLUDE_FILE = ".git/info/exclude"
 # The stamp of a file that can be imported or named, and whose content is of no interest.
 UNREAD = "-"
+_ALL_WITHIN = re.compile(r"/\*\*(/?)$")
 
 
 def is_read(path: str) -> bool:
@@ -45,18 +47,25 @@ class Rules:
         self._skipped = len(folder) + bool(folder)
 
     @cached_property
-    def _check(self) -> Callable[[str], bool | None]:
+    def _patterns(self) -> list[tuple[re.Pattern[str], bool]]:
+        """Last first, each with whether it ignores."""
         from pathspec import GitIgnoreSpec
 
-        spec = GitIgnoreSpec([], backend="simple")
+        found = []
         for line in (read_config_file(self._repository, self._path) or "").split("\n"):
             # git passes over a pattern that makes no sense.
-            with suppress(ValueError):
-                spec += GitIgnoreSpec.from_lines([f"{line}/*" if line.endswith("/**") else line], backend="simple")
-        return lambda path: spec.check_file(path).include
+            with suppress(ValueError, re.error):
+                for each in GitIgnoreSpec.from_lines([_ALL_WITHIN.sub(r"/**/*\1", line)], backend="simple").patterns:
+                    found += [(each.regex, bool(each.include))] if each.regex else []
+        return found[::-1]
 
     def verdict(self, path: str) -> bool | None:
-        return self._check(path[self._skipped :])
+        """pathspec also takes a match of a folder above for one of the path. In a walk such as git's, it is none."""
+        path = path[self._skipped :]
+        for regex, ignores in self._patterns:
+            if regex.fullmatch(path if regex.pattern[0] == "^" else path[-1]):
+                return ignores
+        return None
 
 
 class Visit(NamedTuple):

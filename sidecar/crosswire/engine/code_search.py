@@ -143,7 +143,7 @@ class _HitMaker:
         node, kind = document.node, type_of(document.node)
         last = len(self._lines(document.key)) if kind == "file" else document.end_line
         text = "\n".join(self._lines(document.key)[document.line - 1 : last])
-        snippet = self._highlighter.snippet(text)
+        snippet = self._highlighter.snippet(text, markdown=False)
         return Hit(
             id=node,
             path=path_of(document.key),

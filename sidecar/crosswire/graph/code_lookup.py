@@ -26,6 +26,7 @@ from crosswire.graph.view import GraphView, label, type_of
 from crosswire.protocol.base import Node
 from crosswire.store.code import CodeTables
 from crosswire.store.work import Claim
+from crosswire.vault.scan import is_note
 
 
 class CodeView:
@@ -53,14 +54,14 @@ class CodeView:
         path = self._key(text.removeprefix("file:"))
         keys = [path] if path.startswith("/") else [each.key(path) for each in self.repositories]
         keys += [f"/{path}"]
-        if not path.lower().endswith(".md"):
+        if not is_note(path):
             yield [file_id(key) for key in keys if self.tables.exists(key)][:1]
         yield [each for each in (text, f"task:{text}", f"plan:{text}") if self.graph.find(each)]
-        if "." in name_of(path) and not path.lower().endswith(".md"):
+        if "." in name_of(path) and not is_note(path):
             yield [file_id(key) for key in self.tables.named(name_of(path)) if key.endswith(f"/{path}")]
         yield self.symbols(text) if "#" not in text else self._symbols_in_file(*path.rsplit("#", 1))
         yield [each for family in SUFFIXES if self.edges.node(each := f"module:{family}/{text}")]
-        yield [file_id(key) for key in keys if key and self.tables.at_spot(key.casefold())][:1]
+        yield [file_id(key) for key in keys if key and self.tables.at_spot(key.casefold()) and not is_note(key)][:1]
 
     def node(self, node_id: str) -> Node:
         """A file that is only imported or named has no row to give its path within its repository."""

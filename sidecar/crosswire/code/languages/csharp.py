@@ -5,7 +5,7 @@ from collections.abc import Callable
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
-from crosswire.code.facts import IMPORT, Chain, Facts, ScopeKind
+from crosswire.code.facts import IMPORT, UNKNOWN, Chain, Facts, ScopeKind
 from crosswire.code.language import words
 from crosswire.code.namespaces import Namespaced
 from crosswire.code.outline import DEFINED, PRESENCE, attached_space
@@ -71,9 +71,22 @@ class CSharpReader(Reader):
         if node.type == "generic_name":
             name, arguments = node.named_children[0], node.named_children[-1].named_children
             return arguments[0] if arguments and self.text(name) in _TRANSPARENT_TYPES else name
-        if node.type == "conditional_access_expression" and node.descendant_count < 200:
-            return (*self.chain(node.named_children[0]), self.field(node.named_children[-1], "name").partition("<")[0])
-        return None
+        if node.type == "member_binding_expression":
+            return (*self._conditional_owner(node), self.field(node, "name").partition("<")[0])
+        return node.named_children[-1] if node.type == "conditional_access_expression" else None
+
+    def _conditional_owner(self, binding: Node) -> Chain:
+        """The `a` of `a?.b`, which the grammar keeps apart from its `.b`."""
+        around = binding.parent
+        while around and around.start_byte == binding.start_byte:
+            around = around.parent
+        owner = around.child_by_field_name("condition") if around else None
+        # Only the first `?.` of a row is followed, since each further one would take a call of this.
+        return (
+            self.chain(owner)
+            if owner and owner.end_byte < binding.start_byte and "?" not in self.text(owner)
+            else (UNKNOWN,)
+        )
 
     def _leave_namespaces(self, node: Node) -> None:
         while self._namespaces and self._namespaces[-1][1] <= node.start_byte:

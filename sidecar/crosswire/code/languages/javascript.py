@@ -7,7 +7,7 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from crosswire.code.facts import CALL, IMPORT, SCOPE, UNKNOWN, Chain
+from crosswire.code.facts import CALL, IMPORT, INSTANCE, SCOPE, UNKNOWN, Chain
 from crosswire.code.keys import folder_of
 from crosswire.code.language import Language, words
 from crosswire.code.node_paths import locate_specifier
@@ -262,6 +262,7 @@ class JavaScriptReader(Reader):
                 self._named.add(value.id)
                 self.define(node, "function", name, owner=(owner_name,), body=value.child_by_field_name("body"))
                 self._enter(value)
+                outline.alias("this", (owner_name, INSTANCE))
 
     def _export_value(self, holder: Node, name: str, value: Node | None) -> None:
         own_name = self.field(value, "name") if value and value.type in (*FUNCTIONS, "class") else ""
@@ -335,6 +336,7 @@ class TsxReader(JavaScriptReader):
 
 class JavaScript(Language):
     export_prefix = EXPORTED
+    attaches_methods = True
     common_methods = words(
         """
         addEventListener addListener appendChild charAt charCodeAt codePointAt createElement dispatchEvent

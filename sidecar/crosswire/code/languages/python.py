@@ -230,7 +230,10 @@ class Python(Language):
         return self.locate(project, importer, f"{parent.dotted}{separator}{name}")
 
     def module_name(self, project: Project, key: str, space: str | None) -> str | None:
-        root = project.recall(_search_path, folder_of(key))[0]
+        roots = project.recall(_search_path, folder_of(key))
+        # Without an `__init__.py`, nothing but a `src` says where the package starts.
+        root = next((each for each in roots if name_of(each) == "src" and key.startswith(f"{each}/")), root_of(key))
+        root = root if roots[0] == folder_of(key) else roots[0]
         return stem_of(key).removeprefix(root).strip("/").replace("/", ".")
 
 

@@ -185,6 +185,7 @@ class CodeTier(Tier):
         while changes and pending:
             with self.engine.store.transaction():
                 end = self._slice_end()
+                changes.remove(pending.pop())
                 while pending and time.perf_counter() < end:
                     changes.remove(pending.pop())
             await self.engine.pause()
