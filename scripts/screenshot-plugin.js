@@ -28,8 +28,12 @@ const SCENES = {
     await app.command("open-map");
     await app.page.locator(".crosswire-card").first().waitFor();
   },
-  async search(app) {
+  async similar(app) {
+    await openFirstSubject(app);
     await app.command("show-similar");
+    await app.page.locator('[data-type="crosswire-similar"] [role=link]').first().waitFor();
+  },
+  async search(app) {
     await app.command("search");
     await app.page.keyboard.insertText("task dependencies");
   },
@@ -37,6 +41,7 @@ const SCENES = {
     await app.command("ask");
     await app.page.keyboard.insertText("How is the CLI related to MCP?");
     await app.page.keyboard.press("Enter");
+    await app.page.locator(".crosswire-answer").waitFor();
   },
   async settings(app) {
     await app.page.evaluate(() => host.openSettings({ declarative: true }));
@@ -96,7 +101,7 @@ async function review(app, name, only) {
 
 const vault = process.argv[2] && resolve(process.argv[2]);
 const browser = await launchChromium();
-const app = await Obsidian.withVault({ copyOf: vault ?? join(ROOT, "scripts/example-vault"), withModels: true });
+const app = await Obsidian.withVault({ copyOf: vault ?? join(ROOT, "scripts/example-vault") });
 try {
   await app.open(browser, { deviceScaleFactor: vault ? 1 : 2 });
   await app.enable();

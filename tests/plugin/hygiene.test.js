@@ -21,6 +21,13 @@ async function* tour(app) {
   await app.openNote("a.md");
   await app.command("open-map");
   yield page.locator(".crosswire-canvas");
+  await app.command("show-task");
+  yield app.sidebar.locator("section");
+  await app.command("show-similar");
+  yield page.locator('[data-type="crosswire-similar"] ul');
+  await app.command("search");
+  await page.keyboard.insertText("onerror");
+  yield page.locator(".suggestion-item");
 }
 
 test("markup in a note stays text in every view", async () => {

@@ -77,7 +77,7 @@ test("a duplicate is rejected, brought back and confirmed, and the graph can lin
   const twice = (id) => task(id, { status: "todo", title: "Export invoices as CSV", body });
   const app = await openVault(
     { ...NOTES, "billing/export.md": twice("BILL-1"), "reports/csv.md": twice("REP-7") },
-    { withModels: true },
+    { withModel: true },
   );
   const lacksModel = () =>
     app.page.evaluate(() =>

@@ -63,8 +63,8 @@ function SimilarRow({ hit, source }: { hit: SimilarHit; source: string }) {
   );
   return (
     <li>
-      <PlaceLink place={hit}>
-        <HitSummary hit={hit} aside={score} />
+      <PlaceLink place={hit} class="crosswire-row crosswire-similar">
+        <HitSummary hit={{ ...hit, headings: [] }} aside={score} />
       </PlaceLink>
     </li>
   );

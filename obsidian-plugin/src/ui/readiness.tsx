@@ -63,8 +63,10 @@ export function TierProgress({ tier: { name, state, done, total, detail } }: { t
   );
 }
 
-export function isBusy({ state }: TierStatus): boolean {
-  return state === "working" || state === "downloading";
+/** The one stage to show progress for, since several wait at once: a download, else one that has begun. */
+export function foremost(tiers: readonly TierStatus[]): TierStatus | undefined {
+  const working = tiers.filter(({ state }) => state === "working");
+  return tiers.find(({ state }) => state === "downloading") ?? working.find(({ done }) => done > 0) ?? working[0];
 }
 
 function Advice() {
@@ -81,17 +83,10 @@ function Advice() {
   switch (state.name) {
     case "starting":
       return null;
-    case "connected":
-      return (
-        <>
-          {sidecar.status.value?.tiers
-            .filter(isBusy)
-            .slice(0, 1)
-            .map((tier) => (
-              <TierProgress key={tier.name} tier={tier} />
-            ))}
-        </>
-      );
+    case "connected": {
+      const tier = foremost(sidecar.status.value?.tiers ?? []);
+      return tier ? <TierProgress tier={tier} /> : null;
+    }
     case "missing":
       return (
         <>

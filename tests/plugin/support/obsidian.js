@@ -11,8 +11,6 @@ import { HostServer } from "./server.js";
 
 export const PATIENCE_MS = 45_000;
 
-const NO_MODELS = 'static = "off"\ncontextual = "off"\n';
-
 export function launchChromium() {
   const executablePath = process.env.CROSSWIRE_CHROMIUM || onPath("chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath });
@@ -24,18 +22,22 @@ export class Obsidian {
   errors = [];
   startedByHand = [];
 
-  /** `files` maps paths to text; `copyOf` is a folder to start from; `withModels` lets the sidecar use the usual models. */
-  static async withVault({ files = {}, copyOf, withModels = false } = {}) {
+  /** `files` maps paths to text; `copyOf` is a folder to start from; `withModel` gives the sidecar its contextual model. */
+  static async withVault({ files = {}, copyOf, withModel = false } = {}) {
     const app = new Obsidian();
     app.folder = await realpath(await mkdtemp(join(tmpdir(), "crosswire-plugin-")));
     app.vault = join(app.folder, "Mön vault");
     app.env = {
       ...process.env,
       CROSSWIRE_HOME: join(app.folder, "cache"),
-      ...(!withModels && { HF_HOME: join(app.folder, "models"), HF_HUB_OFFLINE: "1" }),
+      ...(!withModel && { HF_HOME: join(app.folder, "models"), HF_HUB_OFFLINE: "1" }),
     };
     await mkdir(app.vault);
-    if (!withModels) await writeWithFolders(join(app.env.CROSSWIRE_HOME, "models.toml"), NO_MODELS);
+    const modelsOff = withModel ? ["static"] : ["static", "contextual"];
+    await writeWithFolders(
+      join(app.env.CROSSWIRE_HOME, "models.toml"),
+      modelsOff.map((name) => `${name} = "off"\n`).join(""),
+    );
     if (copyOf) await cp(copyOf, app.vault, { recursive: true });
     await app.writeToDisk(files);
     return app;
