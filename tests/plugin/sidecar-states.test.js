@@ -27,7 +27,7 @@ test("nothing is started until the layout is ready, and a vault without plans is
   await app.page.evaluate(() => host.app.workspace.finishLayout());
   await text(app.sidebar).toMatch(/No plans recognized\s+Crosswire read 1 note/);
   await button(app.sidebar, "Copy").click();
-  await text(app.notices).toBe("Copied.");
+  await expect.poll(() => app.clipboard()).toContain("status:");
   await app.save("first.md", await app.clipboard());
   await text(app.sidebar).toContain("Checked 1 task in 2 notes.");
 });
