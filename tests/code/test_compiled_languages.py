@@ -82,7 +82,7 @@ def test_rust(vault):
         pub struct Cart { total: u8 }
         impl Cart { pub fn new() -> Self { Self { total: 0 } } }
         #[cfg(test)]
-        mod tests { use super::*; fn works() { Cart::new().total(); } }
+        mod tests { use super::*; fn works() { assert_eq!(Cart::new().total(), 0); } }
         --- core/src/cart/total.rs
         use super::Cart;
         use std::fmt;

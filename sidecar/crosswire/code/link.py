@@ -111,7 +111,7 @@ class _Linker:
             parent, value = value, resolver.step(value, step)
             if parent.kind == "space":
                 holder = resolver.holder(parent.where, step)
-                named = Value("scope", holder) if holder else parent
+                named = Value("scope", holder) if holder else named
             elif placed := self._language.submodule(self._project, self._key, parent, step):
                 named = placed
             elif value and value.kind == "scope" and position < len(use.chain) and not self._symbol(value):

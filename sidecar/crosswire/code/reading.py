@@ -1,5 +1,6 @@
 """From files on disk to facts. This is the work that worker processes do."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -70,7 +71,14 @@ def facts_of(key: str, text: str) -> Facts | None:
 
 
 def read_sources(jobs: list[Job]) -> list[Reading]:
-    return list(map(_read, jobs))
+    # Reading makes millions of small objects, and the collector would look through them again and again.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(map(_read, jobs))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _read(job: Job) -> Reading:

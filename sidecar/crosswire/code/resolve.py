@@ -51,6 +51,7 @@ class Resolver:
         self.language = language_named(self.family)
         self._sees_members = self.language.reader(key).sees_members
         self._known: dict[tuple[object, ...], Any] = {}
+        self._contexts: dict[tuple[str, str], str] = {}
         self._depth = 0
 
     def _once(self, work: Callable[..., T], *arguments: object) -> T | None:
@@ -92,7 +93,18 @@ class Resolver:
             return NOT_OURS if head == FOREIGN else None
         if head.startswith(IMPORT):
             return self._once(self.language.locate, self.project, key, head[1:]) or NOT_OURS
-        return self._once(self._visible, key, dotted, head)
+        return self._once(self._visible, key, dotted and self._context(key, dotted), head)
+
+    def _context(self, key: str, dotted: str) -> str:
+        """The nearest scope that has names to look in. Most functions and classes have none, and so share answers."""
+        if (key, dotted) not in self._contexts:
+            here = dotted
+            while here and (scope := self.scope(Value("scope", key, here))):
+                if scope.wildcards or scope.kind == "module" or (self._sees_members and scope.kind != "function"):
+                    break
+                here = scope.parent or ""
+            self._contexts[key, dotted] = here
+        return self._contexts[key, dotted]
 
     def step(self, value: Value, step: str) -> Value | None:
         if value is NOT_OURS:
@@ -130,7 +142,7 @@ class Resolver:
         if found and not (found is NOT_OURS and scope.parent is not None and name not in scope.names):
             return found
         if scope.parent is not None:
-            return self._once(self._visible, key, scope.parent, name)
+            return self.start(key, scope.parent, name)
         return self.language.unbound(self.project, key, name) or NOT_OURS
 
     def _own(self, value: Value, name: str) -> Value | None:

@@ -30,8 +30,8 @@ CANDIDATES = 200
 FILES_EMBEDDED_FOR_A_QUERY = 50
 # The share of meaning in a hit's score, for one word and for several.
 MEANING_SHARE = (0.25, 0.55)
-# What a hit's score is multiplied by for being a test, or no definition.
-OF_A_TEST, OF_A_CHUNK = 0.8, 0.8
+# What a hit's score is multiplied by for being a test, for being no definition, and for each scope around it.
+OF_A_TEST, OF_A_CHUNK, OF_A_MEMBER = 0.8, 0.8, 0.95
 # Hits that have the very name asked for score above this, and all others below.
 NAMED = 0.9
 RELATED_PER_HIT = 20
@@ -104,6 +104,7 @@ def _fused(
             scores[each] += weights[name] * ((found[each] - low) / (high - low) if high > low else 1)
     for each, document in documents.items():
         is_chunk, is_test = type_of(document.node) == "chunk", _TEST.search(document.key)
+        scores[each] *= OF_A_MEMBER ** symbol_name(document.node).count(".") if "#" in document.node else 1
         scores[each] *= NAMED * (OF_A_CHUNK if is_chunk else 1) * (OF_A_TEST if is_test else 1)
     return scores
 

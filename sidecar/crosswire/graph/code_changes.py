@@ -44,7 +44,7 @@ class CodeChanges:
         tables.put_file(key, reading.stamp, reading.digest)
 
     def unlink_all(self) -> None:
-        self._tables.unlink(self._tables.source_keys())
+        self._tables.unlink_all()
         self._all_unlinked = True
 
     def _came_or_went(self, key: str) -> None:

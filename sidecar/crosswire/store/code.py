@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -18,6 +18,8 @@ SOURCE, MANIFEST = "source", "manifest"
 # Topics for `store.queue`: keys of source files that were read or removed, and names of files and symbols that came
 # or went.
 CODE_FILES, CODE_NAMES = "code files", "code names"
+
+STAMPS_PER_PAGE = 5000
 
 _decode_facts = msgspec.msgpack.Decoder(Facts).decode
 
@@ -44,12 +46,14 @@ class CodeTables:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def stamps(self, key: str) -> dict[str, str]:
-        """Of the file or those below the folder; of all in the first repository for the empty key."""
-        if not key:
-            return dict(self._store.rows("SELECT key, stamp FROM code_files WHERE key < '/' OR key >= '0'"))
-        sql = "SELECT key, stamp FROM code_files WHERE key = ? OR key >= ? AND key < ?"
-        return dict(self._store.rows(sql, key, *under(f"{key}/")))
+    def stamps(self, key: str) -> Iterator[list[tuple[str, str]]]:
+        """Of the file or those below the folder, in pages; of all in the first repository for the empty key."""
+        sql = "SELECT key, stamp FROM code_files WHERE key > ? AND key < ? ORDER BY key LIMIT ?"
+        yield self._store.rows("SELECT key, stamp FROM code_files WHERE key = ?", key)
+        for low, high in [under(f"{key}/")] if key else [("", "/"), (under("/")[1], under("")[1])]:
+            while page := self._store.rows(sql, low, high, STAMPS_PER_PAGE):
+                yield page
+                low = page[-1][0]
 
     def exists(self, key: str) -> bool:
         return bool(self._store.value("SELECT 1 FROM code_files WHERE key = ?", key))
@@ -153,6 +157,11 @@ class CodeTables:
         """Others hear of changes through a file that re-exports, so its needs must be on record before theirs."""
         sql = "INSERT OR REPLACE INTO code_unlinked VALUES (?1, (SELECT reexports FROM code_facts WHERE key = ?1))"
         self._store.run_each(sql, keys)
+
+    def unlink_all(self) -> None:
+        self._store.run(
+            "INSERT OR REPLACE INTO code_unlinked SELECT key, reexports FROM code_facts WHERE kind = ?", SOURCE
+        )
 
     def next_unlinked(self) -> str | None:
         key: str | None = self._store.value("SELECT key FROM code_unlinked ORDER BY urgent DESC, rowid DESC LIMIT 1")

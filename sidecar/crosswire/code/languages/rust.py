@@ -188,10 +188,13 @@ class RustReader(Reader):
         self.outline.use("CALLS", (*path, self.callable_name(name)), (callee or node).end_point[0] + 1)
 
     def on_macro(self, tokens: Node) -> None:
-        """The grammar sees only tokens in a macro, though most that stand among items just wrap more items."""
-        if self.outline.frame.has_members and self.source[tokens.start_byte] == ord("{") and tokens.child_count > 2:
+        """The grammar sees only tokens in a macro, though most wrap items or, as `assert!` does, expressions."""
+        is_braced = self.source[tokens.start_byte] == ord("{")
+        if self.outline.frame.has_members and is_braced and tokens.child_count > 2:
             first, last = tokens.children[0], tokens.children[-1]
             self.read_range(Range(first.end_point, last.start_point, first.end_byte, last.start_byte))
+        elif not self.outline.frame.has_members and self.source.find(b"(", tokens.start_byte + 1, tokens.end_byte) > 0:
+            self.read_range(tokens.range)
 
 
 def _is_crate_root(key: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -32,8 +32,10 @@ T = TypeVar("T")
 FILES_PER_SLICE = 200
 SLICE_SECONDS = 0.01
 # With no client to answer, longer slices save commits.
-LONE_SLICE_SECONDS = 0.5
-BYTES_PER_JOB = 100_000
+LONE_SLICE_SECONDS = 1.0
+BYTES_PER_JOB = 400_000
+# Opening a file and writing its rows costs as much as parsing this.
+BYTES_OF_AN_EMPTY_FILE = 1000
 BYTES_WORTH_PROCESSES = 2_000_000
 # In a sidecar, parsing this much on the engine's thread would hold up a save.
 BYTES_TOO_LONG_FOR_A_SIDECAR = 150_000
@@ -144,7 +146,7 @@ class CodeTier(Tier):
             return
         for root in before:
             if before[root] != after.get(root):
-                await self._remove(self.tables.stamps(root))
+                await self._remove(await self._stamps([root]))
         with store.transaction():
             nodes = [(REPOSITORIES, Node(each.id, "repository", title=each.name)) for each in attached]
             self.engine.tables.graph.replace_nodes([REPOSITORIES], nodes)
@@ -163,20 +165,28 @@ class CodeTier(Tier):
     async def _refresh(self, repository: Repository, tops: set[str]) -> None:
         from crosswire.code.scan import EXCLUDE_FILE, IGNORE_FILE, CodeScanner
 
-        known = {key: stamp for top in tops for key, stamp in self.tables.stamps(repository.key(top)).items()}
+        unseen = await self._stamps(map(repository.key, tops))
         rule_files = {EXCLUDE_FILE, *(inside(folder, IGNORE_FILE) for top in tops for folder in folders_above(top))}
-        rules = {key: stamp for path in rule_files for key, stamp in self.tables.stamps(repository.key(path)).items()}
-        found: dict[str, str] = {}
+        known = unseen | await self._stamps(map(repository.key, rule_files))
+        stale: dict[str, str] = {}
+        async for stamps in self._in_slices(CodeScanner(repository, known).scan(tops)):
+            stale |= {key: stamp for key, stamp in stamps.items() if unseen.pop(key, None) != stamp}
+        # What is newly ignored goes before its ignore file is recorded as seen.
+        await self._remove(unseen)
+        if stale:
+            await self._read(repository, stale)
+
+    async def _stamps(self, keys: Iterable[str]) -> dict[str, str]:
+        pages = (page for key in keys for page in self.tables.stamps(key))
+        return {key: stamp async for page in self._in_slices(pages) for key, stamp in page}
+
+    async def _in_slices(self, items: Iterable[T]) -> AsyncIterator[T]:
         end = self._slice_end()
-        for stamps in CodeScanner(repository, known | rules).scan(tops):
-            found |= stamps
+        for item in items:
+            yield item
             if time.perf_counter() > end:
                 await self.engine.pause()
                 end = self._slice_end()
-        # What is newly ignored goes before its ignore file is recorded as seen.
-        await self._remove(known.keys() - found.keys())
-        if stale := {key: stamp for key, stamp in sorted(found.items()) if known.get(key) != stamp}:
-            await self._read(repository, stale)
 
     async def _remove(self, keys: Collection[str]) -> None:
         # An ignore file comes last, so that after a kill it still shows that the rules have changed.
@@ -203,24 +213,27 @@ class CodeTier(Tier):
         sizes = {key: int(stamp.rpartition(":")[2]) for key, stamp in stale.items() if is_read(key)}
         self._unread = len(sizes)
         parallel = sum(sizes.values()) > (BYTES_TOO_LONG_FOR_A_SIDECAR if engine.is_sidecar else BYTES_WORTH_PROCESSES)
-        async for readings in engine.workers.map(
-            read_sources, self._jobs(repository, sizes, parallel), parallel=parallel
-        ):
-            with engine.store.transaction():
-                for reading in readings:
-                    changes.put(reading, repository.id)
+        jobs, end = self._jobs(repository, sizes, parallel), self._slice_end()
+        unwritten: list[Reading] = []
+        async for readings in engine.workers.map(read_sources, jobs, parallel=parallel):
+            unwritten += readings
             self._unread -= len(readings)
+            if engine.is_sidecar or not self._unread or time.perf_counter() > end:
+                with engine.store.transaction():
+                    for reading in unwritten:
+                        changes.put(reading, repository.id)
+                unwritten, end = [], self._slice_end()
 
     def _jobs(self, repository: Repository, sizes: dict[str, int], parallel: bool) -> Iterator[list[Job]]:
+        """In a sidecar, a job takes a slice: to write what a worker has read, or else to read it too."""
         from crosswire.code.reading import Job
 
+        limit = BYTES_PER_JOB // (1 if not self.engine.is_sidecar else 4 if parallel else 20)
         jobs, total = [], 0
-        limit = BYTES_PER_JOB if parallel else BYTES_PER_JOB // 10
         for key, size in sizes.items():
             jobs.append(Job(key, str(repository.folder / path_of(key)), self.tables.digest(key)))
-            # An empty file has its cost too.
-            total += size + 1000
-            if total >= (limit if self.engine.is_sidecar else 4 * BYTES_PER_JOB):
+            total += size + BYTES_OF_AN_EMPTY_FILE
+            if total >= limit:
                 yield jobs
                 jobs, total = [], 0
         yield jobs
