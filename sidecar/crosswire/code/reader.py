@@ -23,6 +23,8 @@ from crosswire.code.outline import (
 LONGEST_SIGNATURE = 240
 LONGEST_DOC = 300
 DEEPEST_REREADING = 3
+# Queries take time by the square of the depth.
+DEEPEST_NODE = 500
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*+|//[/!]?|\*+/?)|\*/\s*$|</?summary>", re.MULTILINE)
 
 
@@ -102,7 +104,9 @@ class Reader:
 
     def _visit(self, root: Node) -> None:
         found: list[tuple[int, int, str, int]] = []
-        captures = QueryCursor(self._query).captures(root)
+        cursor = QueryCursor(self._query)
+        cursor.set_max_start_depth(DEEPEST_NODE)
+        captures = cursor.captures(root)
         for name, nodes in captures.items():
             found += [(node.start_byte, -node.end_byte, name, index) for index, node in enumerate(nodes)]
         handlers = {name: getattr(self, f"on_{name}") for name in captures}
