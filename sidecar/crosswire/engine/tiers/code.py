@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -15,6 +15,7 @@ from crosswire.code.keys import Repository, file_id, folders_above, inside, key_
 from crosswire.engine.tier import Tier
 from crosswire.engine.workers import batched
 from crosswire.errors import UnavailableError
+from crosswire.git.pace import SLICE_SECONDS, Pace
 from crosswire.protocol.base import Node
 from crosswire.protocol.graph import GRAPH_CHANGED, GraphChanged
 from crosswire.protocol.index import TierStatus
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FILES_PER_SLICE = 200
-SLICE_SECONDS = 0.01
 # With no client to answer, longer slices save commits.
 LONE_SLICE_SECONDS = 1.0
 BYTES_PER_JOB = 400_000
@@ -169,7 +169,7 @@ class CodeTier(Tier):
         rule_files = {EXCLUDE_FILE, *(inside(folder, IGNORE_FILE) for top in tops for folder in folders_above(top))}
         known = unseen | await self._stamps(map(repository.key, rule_files))
         stale: dict[str, str] = {}
-        async for stamps in self._in_slices(CodeScanner(repository, known).scan(tops)):
+        async for stamps in Pace(self.engine.pause)(CodeScanner(repository, known).scan(tops)):
             stale |= {key: stamp for key, stamp in stamps.items() if unseen.pop(key, None) != stamp}
         # What is newly ignored goes before its ignore file is recorded as seen.
         await self._remove(unseen)
@@ -178,15 +178,7 @@ class CodeTier(Tier):
 
     async def _stamps(self, keys: Iterable[str]) -> dict[str, str]:
         pages = (page for key in keys for page in self.tables.stamps(key))
-        return {key: stamp async for page in self._in_slices(pages) for key, stamp in page}
-
-    async def _in_slices(self, items: Iterable[T]) -> AsyncIterator[T]:
-        end = self._slice_end()
-        for item in items:
-            yield item
-            if time.perf_counter() > end:
-                await self.engine.pause()
-                end = self._slice_end()
+        return {key: stamp async for page in Pace(self.engine.pause)(pages) for key, stamp in page}
 
     async def _remove(self, keys: Collection[str]) -> None:
         # An ignore file comes last, so that after a kill it still shows that the rules have changed.
