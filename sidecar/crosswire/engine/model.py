@@ -95,7 +95,7 @@ class Model:
             return self.files is not None
         if not self._engine.store.recall(f"folder of {self.name}") and not models.named_folder(self.name):
             await asyncio.to_thread(models.import_hub)
-        if self.find() or models.named_folder(self.name) or time.monotonic() < self._retry_at:
+        if self.find() or not models.is_on_hub(self.name) or time.monotonic() < self._retry_at:
             return self.files is not None
         if not self._settings.download:
             self._note_trouble(f"{self.name} is not on this machine, and {models.settings_file()} forbids downloads.")

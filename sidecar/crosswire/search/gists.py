@@ -25,7 +25,7 @@ _NUMBERING = re.compile(
 _LABELLED = re.compile(r"[^\W\d][\w ;/-]{0,30}:\s*(.*)")
 _BOOKKEEPING = re.compile(
     r"status|meta(?:data)?|dependencies|definition of done|references|links|comments|(?:table of )?contents"
-    r"|implementation notes|final summary|non-goals|out of scope",
+    r"|implementation (?:notes|plan)|final summary|non-goals|out of scope",
     re.IGNORECASE,
 )
 _ITEM_NUMBER = re.compile(r"^#\d+ ")

@@ -44,19 +44,20 @@ class HitMaker:
         self._full_weight = sum(term.weight for term in terms if not term.extra) or 1
         self._passages = cache(table.of_note)
 
-    def _by_words(self, passage: Passage, *, roughly: bool = False) -> float:
-        measure = self._highlighter.estimate if roughly else self._highlighter.score
-        if roughly:
-            return measure(passage.in_context) / self._full_weight
-        own, in_context = measure(passage.text), measure(passage.in_context)
-        return (own + HEADING_SHARE * (in_context - own)) / self._full_weight
+    def _roughly(self, passage: Passage) -> float:
+        return self._highlighter.estimate(passage.in_context) / self._full_weight
+
+    def _by_words(self, passage: Passage) -> float:
+        terms_in, weigh = self._highlighter.terms_in, self._highlighter.weigh
+        own, above = terms_in(passage.text), terms_in("\n".join((*passage.headings, passage.lead)))
+        return (weigh(own) + HEADING_SHARE * weigh(above - own)) / self._full_weight
 
     def best_passage(self, path: str) -> Passage:
         passages = self._passages(path)
         if len(passages) == 1:
             return passages[0]
         near = self._closeness.of_passages(path) if self._closeness else {}
-        rough = [self._by_words(each, roughly=True) + near.get(at, 0) for at, each in enumerate(passages)]
+        rough = [self._roughly(each) + near.get(at, 0) for at, each in enumerate(passages)]
         best, best_score = 0, -1.0
         for at in heapq.nlargest(PASSAGES_COMPARED, range(len(passages)), key=rough.__getitem__):
             if rough[at] > best_score and (score := self._by_words(passages[at]) + near.get(at, 0)) > best_score:
@@ -72,7 +73,7 @@ class HitMaker:
         near = self._closeness.of_passages(path) if self._closeness else {}
         found = []
         for at, passage in enumerate(self._passages(path)):
-            by_words = self._by_words(passage, roughly=True) and self._by_words(passage)
+            by_words = self._roughly(passage) and self._by_words(passage)
             if by_words or near.get(at, 0) >= max(LEAST_CLOSENESS_TO_KEYWORDS, 0.8 * max(near.values(), default=0)):
                 found.append((by_words + max(near.get(at, 0), 0), passage))
         if not found:

@@ -16,12 +16,13 @@ from crosswire.store.fulltext import FullText, Pattern, Stemmer
 MAX_TERMS = 48
 MAX_TERMS_WEIGHED = 400
 MAX_CORRECTIONS = 4
+ENOUGH_NOTES = 400
 MAX_REMEMBERED_POSTINGS = 150_000
 SHORTEST_STEM_OF_PREFIX = 4
 CORRECTION_WEIGHT = 0.8
 # What a note gains when the query says all of one of its names, as a share of the weight of those words.
 NAME_BONUS = 1.0
-NAMES_COMPARED = 50
+NAMES_COMPARED = 30
 
 
 @dataclass
@@ -31,6 +32,12 @@ class Matches:
     terms: list[Term] = field(default_factory=list)
     scores: dict[int, float] = field(default_factory=dict)
     corrections: dict[str, str] = field(default_factory=dict)
+    # Of a few keywords: how many each note has, and the share of its score that a note with so many keeps.
+    found_in: Counter[int] = field(default_factory=Counter)
+    shares: list[float] = field(default_factory=list)
+
+    def completeness(self, note: int) -> float:
+        return self.shares[self.found_in.get(note, 0)] if self.shares else 1
 
 
 class Lexicon:
@@ -58,8 +65,7 @@ class Lexicon:
 
     def match(self, query: Query, *, forgiving: bool = True) -> Matches:
         matches = Matches()
-        scores = matches.scores
-        found_in: Counter[int] = Counter()
+        scores, found_in = matches.scores, matches.found_in
         for term in self._most_telling(query.terms):
             forms = self._forms(term, matches.corrections) if forgiving else term.forms
             best, rarity = self._best_of(forms)
@@ -67,11 +73,12 @@ class Lexicon:
             matches.terms.append(Term(forms, weight, term.extra))
             for note, saturation in best.items():
                 scores[note] = scores.get(note, 0.0) + weight * saturation
-            if not (term.extra or query.is_sentence):
+            if not (term.extra or query.is_sentence) and len(query.terms) > 1:
                 found_in.update(best.keys())
         # Someone who types a few keywords wants the notes that have all of them.
         if not query.is_sentence and (most := max(found_in.values(), default=0)) > 1:
-            matches.scores = {note: score * (found_in.get(note, 0.5) / most) for note, score in scores.items()}
+            shares = matches.shares = [(max(count, 0.5) / most) ** 2 for count in range(most + 1)]
+            matches.scores = {note: score * shares[found_in.get(note, 0)] for note, score in scores.items()}
         return matches
 
     def _most_telling(self, terms: list[Term]) -> list[Term]:
@@ -83,7 +90,11 @@ class Lexicon:
 
     def _best_of(self, forms: dict[Pattern, float]) -> tuple[dict[int, float], float]:
         """Each note's score by its best form, and the rarity of the first form that any note has."""
-        found = [(postings, weight) for pattern, weight in forms.items() if (postings := self.postings(pattern))]
+        found: list[tuple[dict[int, float], float]] = []
+        for pattern, weight in forms.items():
+            # Where many notes have the very word, those with a longer one would not be among the first.
+            if not (found and len(found[0][0]) > ENOUGH_NOTES) and (postings := self.postings(pattern)):
+                found.append((postings, weight))
         if not found:
             return {}, 0.0
         (best, first_weight), *others = found
@@ -144,12 +155,14 @@ class Lexicon:
             scores = {note: scores[note] for note in self.index.ids(among).values() if note in scores}
         count = max(count, NAMES_COMPARED)
         if len(scores) > count:
-            least = heapq.nlargest(count, scores.values())[-1]
+            least = sorted(scores.values())[-count]
             scores = {note: score for note, score in scores.items() if score >= least}
-        by_path = sorted((path, scores[note]) for note, path in self.index.paths(scores).items())
+        paths = self.index.paths(scores)
+        by_path = sorted((path, scores[note]) for note, path in paths.items())
         best = dict(sorted(by_path, key=itemgetter(1), reverse=True)[:count])
+        ids = {path: note for note, path in paths.items()}
         for path, bonus in self._name_bonuses(matches.terms, list(best)[:NAMES_COMPARED]).items():
-            best[path] += bonus
+            best[path] += bonus * matches.completeness(ids[path])
         return dict(sorted(best.items(), key=itemgetter(1), reverse=True))
 
     def scores_of(self, matches: Matches, paths: Collection[str]) -> dict[str, float]:
@@ -161,7 +174,7 @@ class Lexicon:
         for term in terms:
             for pattern in () if term.extra else term.forms:
                 for stem in self.stem(pattern.words):
-                    (prefixes if pattern.prefix else weights)[stem] = term.weight / len(pattern.words)
+                    (prefixes if pattern.prefix else weights).setdefault(stem, term.weight / len(pattern.words))
         names = [
             (path, [word for word in name.split() if word not in STOP_WORDS])
             for name, path in self.index.names_of(paths)

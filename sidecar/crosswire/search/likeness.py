@@ -8,7 +8,8 @@ of the whole vault, so a save changes only the pairs around the saved item.
 import math
 import operator
 from array import array
-from collections.abc import Iterator, Set
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
 from functools import cache
 from itertools import pairwise
 
@@ -23,15 +24,15 @@ from crosswire.store.vectors import VectorTable
 NEIGHBOURS = 10
 LEAST_COSINE = 0.5
 
-# Evidence is a weighted mean of three cosines, the lead over other neighbours, and the shared words. The last two
+# Evidence is a weighted sum of three cosines, the lead over other neighbours, and the shared words. The last two
 # count up to a cap.
-WHOLE, HEAD, TITLE, LEAD, WORDS = (weight / 3.65 for weight in (0.75, 0.5, 0.15, 1.25, 1.0))
-LEAD_CAP, WORDS_CAP = 0.25, 0.45
+WHOLE, HEAD, TITLE, LEAD, WORDS = 0.2, 0.14, 0.04, 0.34, 0.2
+LEAD_CAP, WORDS_CAP = 0.25, 0.55
 RIVALS = 3
 # Rivals this near on both sides make the pair two of a series.
 CROWD_WITHIN = 0.04
 # From evidence to the score.
-CALIBRATION = ((0.0, 0.0), (0.345, REVIEW_FROM), (0.385, EDGE_FROM), (0.41, WARNING_FROM), (0.6, 1.0))
+CALIBRATION = ((0.0, 0.0), (0.31, REVIEW_FROM), (0.342, EDGE_FROM), (0.36, WARNING_FROM), (0.575, 1.0))
 JUST_BELOW_WARNING = WARNING_FROM - 0.01
 
 # Doubts, taken off the evidence.
@@ -40,15 +41,23 @@ SLOT_IN_TITLE = 0.05
 ONE_FAMILY = 0.04
 NUMBERED_TOGETHER = 0.04
 OTHER_ACTIVITY = 0.03
-SAME_CITATION = 0.03
+OTHER_TARGET = 0.05
 BROAD_SCOPE = 0.02
+# And the reverse: one title, of at least so many words.
+SAME_TITLE, TELLING_TITLE = -0.03, 4
 
 NEAR_NUMBERS = 4
 FIRST_TELLING_NUMBER = 10
-TEMPLATE_WORDS = 0.6
+TEMPLATE_WORDS, TEMPLATE_PHRASES = 0.6, 0.25
 LEAST_STEMS_WITHOUT_SUMMARY = 3
 # Testing, documenting or looking into a thing is not building it.
 _ACTIVITIES = ({"test", "verifi"}, {"document", "doc", "readm"}, {"research", "investig", "design", "explor"})
+# Nor is building it for one of these building it for another.
+_TARGETS = (
+    {"cli", "tui", "gui", "web", "mcp", "desktop", "mobil", "android", "io"},
+    {"window", "linux", "maco"},
+    {"frontend", "backend"},
+)
 _ACQUAINTANCE: tuple[Relation, ...] = ("DEPENDS_ON", "SUPERSEDES", "RELATED_TO")
 _TRAITS: tuple[Relation, ...] = ("MODIFIES", "TAGGED_WITH", "DEPENDS_ON")
 
@@ -75,6 +84,7 @@ class Judge:
         self._baseline = baseline
         self._neighbours = cache(tables.neighbours)
         self._keys = cache(tables.gist_keys)
+        self._stems = cache(tables.gist_stems)
         self.item = cache(lambda each: WorkItem(graph, graph.entity(each), stem))
         self._judged = cache(self._judge)
 
@@ -92,11 +102,23 @@ class Judge:
         a, b = self._graph.standing(first), self._graph.standing(second)
         return first == second or bool(a.plan and a.plan == b.plan) or a.parent == second or b.parent == first
 
-    def _rivals(self, item: str, partner: str) -> list[float]:
+    def _rivals(self, item: str, partner: str) -> dict[str, float]:
         near = self._neighbours(item).items()
-        rivals = [cosine for other, cosine in near if not (self._are_kin(other, item) or self._are_kin(other, partner))]
-        unseen = min(cosine for _, cosine in near) if len(near) == NEIGHBOURS else LEAST_COSINE
-        return [*rivals, *[unseen] * RIVALS][:RIVALS]
+        return {
+            each: cosine for each, cosine in near if not (self._are_kin(each, item) or self._are_kin(each, partner))
+        }
+
+    def _nearest_rivals(self, item: str, rivals: dict[str, float]) -> list[float]:
+        near = self._neighbours(item)
+        unseen = min(near.values()) if len(near) == NEIGHBOURS else LEAST_COSINE
+        return [*rivals.values(), *[unseen] * RIVALS][:RIVALS]
+
+    def _distinctive_words(self, first: str, second: str, rivals: Iterable[str]) -> float:
+        """How much of the shorter gist is in the other. A word counts less for each rival that has it too."""
+        counts = Counter(stem for rival in rivals for stem in self._stems(rival))
+        a, b = self._stems(first), self._stems(second)
+        shared, *own = (math.fsum(1 / (1 + counts[stem]) for stem in stems) for stems in (a & b, a, b))
+        return shared / min(own) if shared else 0.0
 
     def _cosine(self, first: str, second: str) -> float:
         vectors = self._vectors.get((first, second))
@@ -109,18 +131,22 @@ class Judge:
             return None
         whole = self._neighbours(first)[second]
         rivals = self._rivals(first, second), self._rivals(second, first)
-        if all(whole - each[-1] < CROWD_WITHIN for each in rivals):
+        nearest = list(map(self._nearest_rivals, (first, second), rivals))
+        if all(whole - each[-1] < CROWD_WITHIN for each in nearest):
             return None
-        lead = whole - sum(map(sum, rivals)) / (2 * RIVALS)
+        lead = whole - sum(map(sum, nearest)) / (2 * RIVALS)
         _, head, title = map(self._cosine, self._keys(first), self._keys(second))
-        evidence = WHOLE * whole + HEAD * head + TITLE * title + LEAD * min(lead, LEAD_CAP)
-        if calibrated(evidence + WORDS * WORDS_CAP) < REVIEW_FROM or not all(map(self.is_current, (first, second))):
+        words = self._distinctive_words(first, second, rivals[0] | rivals[1])
+        evidence = (
+            WHOLE * whole + HEAD * head + TITLE * title + LEAD * min(lead, LEAD_CAP) + WORDS * min(words, WORDS_CAP)
+        )
+        if calibrated(evidence) < REVIEW_FROM or not all(map(self.is_current, (first, second))):
             return None
         a, b = self.item(first), self.item(second)
-        shared_words = overlap(a.gist_stems, b.gist_stems)
+        shared_words = overlap(self._stems(first), self._stems(second))
         if _fill_one_template(a, b, shared_words, title):
             return None
-        score = calibrated(evidence + WORDS * min(shared_words, WORDS_CAP) - _doubts(a, b))
+        score = calibrated(evidence - _doubts(a, b))
         if score < REVIEW_FROM:
             return None
         acquainted = self._are_acquainted(a, b)
@@ -159,8 +185,10 @@ def _says_enough(item: WorkItem) -> bool:
 
 
 def _fill_one_template(a: WorkItem, b: WorkItem, shared_words: float, title_cosine: float) -> bool:
-    """The same words under titles that name different things."""
+    """The same sentences under titles that name different things. A close rewording has the words but not those."""
     if shared_words < TEMPLATE_WORDS or a.title_stems <= b.title_stems or b.title_stems <= a.title_stems:
+        return False
+    if overlap(a.phrases, b.phrases) < TEMPLATE_PHRASES:
         return False
     return overlap(a.title_stems, b.title_stems) >= 0.5 or (title_cosine < 0.6 and _name_different_things(a, b))
 
@@ -179,7 +207,11 @@ def _doubts(a: WorkItem, b: WorkItem) -> float:
         (ONE_FAMILY, _are_one_family(a, b)),
         (NUMBERED_TOGETHER, _are_numbered_together(a.number, b.number)),
         (OTHER_ACTIVITY, any(bool(titles[0] & each) != bool(titles[1] & each) for each in _ACTIVITIES)),
-        (SAME_CITATION, bool(a.cited_numbers(b) & b.cited_numbers(a))),
+        (
+            OTHER_TARGET,
+            any(titles[0] & each and titles[1] & each and not titles[0] & titles[1] & each for each in _TARGETS),
+        ),
+        (SAME_TITLE, titles[0] == titles[1] and len(titles[0]) >= TELLING_TITLE),
         (BROAD_SCOPE, "plan" in (a.entity.type, b.entity.type)),
     )
     return sum(doubt * degree for doubt, degree in signs)
@@ -189,20 +221,11 @@ def _are_one_family(a: WorkItem, b: WorkItem) -> bool:
     """Split from one larger task."""
     if a.standing.parent and a.standing.parent == b.standing.parent:
         return True
-    shorter, longer = sorted((a.number, b.number), key=len)
-    return (
-        len(longer) > 1
-        and bool(shorter)
-        and (
-            longer[: len(shorter)] == shorter
-            or longer[:-1] == shorter[:-1]
-            or (len(shorter) > 2 and longer[:2] == shorter[:2])
-        )
-    )
+    return a.number != b.number and bool(a.number) and a.number[:1] == b.number[:1]
 
 
 def _are_numbered_together(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
     """Probably written in one sitting. In a young project all numbers are near."""
-    if not (first and second) or first[:-1] != second[:-1] or max(first, second) < (FIRST_TELLING_NUMBER,):
+    if max(first, second) < (FIRST_TELLING_NUMBER,):
         return False
-    return 0 < abs(first[-1] - second[-1]) <= NEAR_NUMBERS
+    return next((abs(a - b) <= NEAR_NUMBERS for a, b in zip(first, second, strict=False) if a != b), False)

@@ -55,6 +55,17 @@ def named_folder(name: str) -> Path | None:
     return folder if folder.is_dir() or Path(name).is_absolute() or name.startswith((".", "~")) else None
 
 
+def is_on_hub(name: str) -> bool:
+    """Whether it has the form of a name there."""
+    if named_folder(name):
+        return False
+    try:
+        import_hub().utils.validate_repo_id(name)
+    except ValueError:
+        return False
+    return True
+
+
 def files_in(kind: ModelKind, folder: Path) -> ModelFiles | None:
     weights = next((name for name in _WEIGHTS[kind] if (folder / name).is_file()), None)
     if not weights or not all((folder / name).is_file() for name in _COMPANIONS[kind]):
@@ -72,10 +83,9 @@ def find_model(kind: ModelKind, name: str) -> ModelFiles | None:
             return files
         needed = ", ".join((_WEIGHTS[kind][0], *_COMPANIONS[kind]))
         raise UnavailableError(f"The {kind} model in {folder} lacks one of {needed}.")
-    try:
-        tokenizer = import_hub().try_to_load_from_cache(name, "tokenizer.json")
-    except ValueError:
-        raise UnavailableError(f"The {kind} model “{name}” is neither a folder nor a name on the hub.") from None
+    if not is_on_hub(name):
+        raise UnavailableError(f"The {kind} model “{name}” is neither a folder nor a name on the hub.")
+    tokenizer = import_hub().try_to_load_from_cache(name, "tokenizer.json")
     return files_in(kind, Path(tokenizer).parent) if isinstance(tokenizer, str) else None
 
 

@@ -1,5 +1,6 @@
 """Reading a query. Whatever is not an operator is text, so no query is an error."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -97,7 +98,11 @@ def parse_query(typed: str) -> Query:
 
 def query_like(text: str) -> Query:
     """For what resembles a text, which has no operators."""
-    return Query(text, list(_terms(text.split(), is_sentence=True).values()), is_sentence=True)
+    terms = list(_terms(text.split(), is_sentence=True).values())
+    for term in terms:
+        # Or a pasted log would be searched for by the one word that it repeats.
+        term.weight = min(term.weight, 1 + math.log(max(term.weight, 1)))
+    return Query(text, terms, is_sentence=True)
 
 
 def _terms(pieces: list[str], is_sentence: bool) -> dict[Pattern, Term]:
@@ -119,7 +124,7 @@ def _terms(pieces: list[str], is_sentence: bool) -> dict[Pattern, Term]:
             if not UNSPACED_RUN.match(part):
                 add([part])
         if len(parts) > 1 and not UNSPACED_RUN.fullmatch("".join(parts[:2])):
-            add(parts, compound_weight, extra=True)
+            add(parts, compound_weight, extra=is_sentence)
         if (humps := words(split_humps(piece))) != parts:
             for part in humps:
                 if part not in parts:

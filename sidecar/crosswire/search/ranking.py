@@ -55,7 +55,7 @@ def rank(
     query: Query, lexicon: Lexicon, meaning: Meaning | None, count: int, among: Collection[str] | None, by_words: bool
 ) -> Ranking:
     """Scores are fused, rather than ranks, so that a clear winner of one retriever stays ahead."""
-    depth = max(count, CANDIDATES)
+    depth = max(count, CANDIDATES) if meaning else count
     ranking = Ranking(lexicon.match(query))
     lexical = lexicon.ranked(ranking.matches, depth, among) if by_words else {}
     if by_words:

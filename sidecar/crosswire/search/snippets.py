@@ -1,7 +1,9 @@
 """Finding a query's words in a text, and cutting out the stretch that shows them best."""
 
+import math
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from os.path import commonprefix
@@ -15,7 +17,7 @@ SNIPPET_CHARS = 220
 CHARS_BEFORE_MATCH = 50
 MAX_MARKS_PER_WORD = 20
 
-_WORD_END = re.compile(r"[^\W_]*")
+_WORD_END = re.compile(r"(?:[^\W_]+|[\u0900-\u0963\u0966-\u0dff])*+")
 # What only gets in the way of reading one line. None of it spans lines, so lines can still be counted afterwards.
 _MARKUP = re.compile(
     r"^[ \t>]*+(?:[-*+] (?:\[.\] )?|#+ |```.*|~~~.*|[-:| ]++$)?|\*\*|==|~~|`+|!?\[\[|\]\]|<!--[^\n>]*+>"
@@ -65,31 +67,35 @@ class Highlighter:
     def estimate(self, text: str) -> float:
         """Quick, and never less than `score`."""
         folded = fold_in_place(_composed(text))
-        return self._weigh({needle.term for needle in self._needles if needle.root in folded})
+        return self.weigh({term for root, _, term in self._needles if root in folded})
+
+    def terms_in(self, text: str) -> set[int]:
+        text = _composed(text)
+        folded = fold_in_place(text)
+        return {each.term for each in self._needles if each.root in folded and any(self._find(each, text, folded))}
 
     def score(self, text: str) -> float:
         """The weight of the terms that the text has."""
-        return self._weigh({mark.term for mark in self._marks(_composed(text))})
+        return self.weigh(self.terms_in(text))
 
-    def _weigh(self, terms: set[int]) -> float:
-        return sum(self._weights[term] for term in sorted(terms))
+    def weigh(self, terms: set[int]) -> float:
+        return math.fsum(map(self._weights.__getitem__, terms))
+
+    def _find(self, needle: _Needle, text: str, folded: str) -> Iterator[Mark]:
+        for start, end in _words_from(needle.root, text, folded):
+            if not needle.stem or self._stem.of(folded[start:end]) == needle.stem:
+                yield Mark(start, end, needle.term)
 
     def _marks(self, text: str) -> list[Mark]:
         folded = fold_in_place(text)
-        found = [(needle, *span) for needle in self._needles for span in _words_from(needle.root, text, folded)]
-        stems = self._stem([folded[start:end] for _, start, end in found])
-        return sorted(
-            Mark(start, end, needle.term)
-            for (needle, start, end), stem in zip(found, stems, strict=True)
-            if needle.stem in ("", stem)
-        )
+        return sorted(mark for each in self._needles if each.root in folded for mark in self._find(each, text, folded))
 
     def snippet(self, text: str, *, markdown: bool = True) -> Snippet:
         text = _composed(text)
         plain = without_markup(text) if markdown else text
         if not (marks := self._marks(plain)) and (marks := self._marks(text)):
             plain = text
-        first = max(marks, key=lambda mark: self._weigh(self._terms_near(mark, marks)), default=None)
+        first = self._start_of_best_stretch(marks)
         anchor = first.start if first else len(plain) - len(plain.lstrip())
         start, end = _window(plain, anchor)
         shown = "…" if plain[:start].strip() else ""
@@ -105,10 +111,15 @@ class Highlighter:
         shown = (shown + _SPACE.sub(" ", plain[start:end])).strip()
         return Snippet(shown + "…" * bool(plain[end:].strip()), matches, plain.count("\n", 0, anchor))
 
-    @staticmethod
-    def _terms_near(first: Mark, marks: list[Mark]) -> set[int]:
-        reach = first.start + SNIPPET_CHARS - CHARS_BEFORE_MATCH
-        return {mark.term for mark in marks if first.start <= mark.start and mark.end <= reach}
+    def _start_of_best_stretch(self, marks: list[Mark]) -> Mark | None:
+        best, best_weight, most = None, -1.0, self.weigh({mark.term for mark in marks})
+        for at, first in enumerate(marks):
+            end = bisect_left(marks, (first.start + SNIPPET_CHARS - CHARS_BEFORE_MATCH,), at)
+            if (weight := self.weigh({mark.term for mark in marks[at:end]})) > best_weight:
+                best, best_weight = first, weight
+            if weight == most:
+                break
+        return best
 
 
 def without_markup(text: str) -> str:
@@ -117,16 +128,19 @@ def without_markup(text: str) -> str:
 
 def _words_from(root: str, text: str, folded: str) -> Iterator[tuple[int, int]]:
     """Words, and the parts of identifiers, that start with `root`."""
-    start = -1
+    start, is_unspaced = -1, _is_unspaced(root)
     for _ in range(MAX_MARKS_PER_WORD):
         if (start := folded.find(root, start + 1)) < 0:
             return
         end = start + len(root)
-        if _is_unspaced(root):
+        if is_unspaced:
             yield start, end
         elif not start or _is_boundary(text, start):
             whole = _WORD_END.match(text, end)
             assert whole
+            if whole.end() == end or (text[end : whole.end()].islower() and whole[0].isascii()):
+                yield start, whole.end()
+                continue
             part_end = next((at for at in range(end, whole.end()) if _is_boundary(text, at)), whole.end())
             yield from {(start, part_end), (start, whole.end() if text[part_end : whole.end()].isascii() else part_end)}
 

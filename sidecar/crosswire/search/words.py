@@ -50,11 +50,13 @@ class _SameLengthFolding(dict[int, str]):
 
 
 _SAME_LENGTH = _SameLengthFolding()
+# Accented Latin, Greek and Cyrillic, and full-width letters and digits.
+_FOLDABLE = re.compile("[\u00c0-\u052f\u1e00-\u1fff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
 
 
 def fold_in_place(text: str) -> str:
     """Folded as far as that keeps every character at its offset."""
-    return text.lower() if text.isascii() else text.translate(_SAME_LENGTH)
+    return (text if text.isascii() else _FOLDABLE.sub(lambda run: run[0].translate(_SAME_LENGTH), text)).lower()
 
 
 def words(text: str) -> list[str]:

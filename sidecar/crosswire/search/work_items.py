@@ -64,6 +64,12 @@ class WorkItem:
         return self._stems(self.gist.whole)
 
     @cached_property
+    def phrases(self) -> frozenset[str]:
+        """Each three words in a row of its gist."""
+        said = words(self.gist.whole)
+        return frozenset(" ".join(said[at : at + 3]) for at in range(len(said) - 2))
+
+    @cached_property
     def all_stems(self) -> frozenset[str]:
         return self._stems(self._text) | self.gist_stems
 
@@ -85,10 +91,6 @@ class WorkItem:
     def number(self) -> tuple[int, ...]:
         """`(12, 3)` for BACK-12.3. Empty if the id has no number, or has it only within a plan."""
         return self._numbering[1]
-
-    def cited_numbers(self, beside: "WorkItem") -> set[tuple[int, ...]]:
-        """The numbers of the work that it names, in the manner of its own id or the other's."""
-        return self._numbers_in(self._text, beside) - {self.number}
 
     def _numbers_in(self, text: str, other: "WorkItem") -> set[tuple[int, ...]]:
         prefixes = _WORDS_FOR_WORK | {self._numbering[0], other._numbering[0]}

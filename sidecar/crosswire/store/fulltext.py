@@ -73,6 +73,9 @@ class Stemmer:
             self._known.update((word, stems.get(index, word)) for index, word in enumerate(unknown))
         return [self._known[word] for word in words]
 
+    def of(self, word: str) -> str:
+        return self._known.get(word) or self((word,))[0]
+
     def close(self) -> None:
         self._db.close()
 

@@ -24,6 +24,7 @@ _IS_WORK = "(entity GLOB 'task:*' OR entity GLOB 'plan:*' OR entity GLOB 'featur
 
 def create_tables(db: Database) -> None:
     db.create_table("gists", {"entity": str, "view": int, "key": str}, pk=("entity", "view")).create_index(["key"])
+    db.create_table("gist_stems", {"entity": str, "stems": str}, pk="entity")
     columns = {"entity": str, "other": str, "cosine": float}
     db.create_table("neighbours", columns, pk=("entity", "other")).create_index(["other"])
     pair = {"first": str, "second": str}
@@ -44,6 +45,13 @@ class Likeness(NamedTuple):
     settled: bool
 
 
+class StoredGist(NamedTuple):
+    """The keys of its vectors, and the stems of its words. Both are empty for work that is gone."""
+
+    keys: list[str]
+    stems: frozenset[str] = frozenset()
+
+
 class SimilarityTables:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -58,6 +66,9 @@ class SimilarityTables:
     def gist_keys(self, entity: str) -> list[str]:
         return self._store.column("SELECT key FROM gists WHERE entity = ? ORDER BY view", entity)
 
+    def gist_stems(self, entity: str) -> frozenset[str]:
+        return frozenset((self._store.value("SELECT stems FROM gist_stems WHERE entity = ?", entity) or "").split())
+
     def whole_keys(self, entities: Iterable[str]) -> dict[str, str]:
         return dict(
             self._store.rows(f"SELECT entity, key FROM gists WHERE view = 0 AND entity {AMONG}", as_list(entities))
@@ -66,13 +77,16 @@ class SimilarityTables:
     def with_gists(self) -> list[str]:
         return self._store.column("SELECT entity FROM gists WHERE view = 0")
 
-    def put_gists(self, keys_by_entity: dict[str, list[str]]) -> list[str]:
-        """No keys remove a gist. Returns the entities whose gists changed."""
+    def put_gists(self, gists: dict[str, StoredGist]) -> list[str]:
+        """Returns the entities whose gists changed."""
         store = self._store
-        old = {entity: keys for entity in keys_by_entity if (keys := self.gist_keys(entity)) != keys_by_entity[entity]}
+        old = {entity: keys for entity in gists if (keys := self.gist_keys(entity)) != gists[entity].keys}
         store.run_each("DELETE FROM gists WHERE entity = ?", old)
-        rows = [(entity, view, key) for entity in old for view, key in enumerate(keys_by_entity[entity])]
+        rows = [(entity, view, key) for entity in old for view, key in enumerate(gists[entity].keys)]
         store.run_many("INSERT INTO gists VALUES (?, ?, ?)", rows)
+        store.run_each("DELETE FROM gist_stems WHERE entity = ?", old)
+        stems = ((entity, " ".join(sorted(gists[entity].stems))) for entity in old if gists[entity].keys)
+        store.run_many("INSERT INTO gist_stems VALUES (?, ?)", stems)
         former = {key for keys in old.values() for key in keys}
         unused = {key for key in former if not store.value("SELECT 1 FROM gists WHERE key = ? LIMIT 1", key)}
         note_usage(store, {key for _, _, key in rows}, unused)
@@ -81,7 +95,7 @@ class SimilarityTables:
     def forget_gists(self) -> list[str]:
         """Returns the entities that had one."""
         self._store.run("DELETE FROM neighbours")
-        return self.put_gists({entity: [] for entity in self.with_gists()})
+        return self.put_gists({entity: StoredGist([]) for entity in self.with_gists()})
 
     def neighbours(self, entity: str) -> dict[str, float]:
         """Nearest first."""

@@ -57,6 +57,8 @@ async def _search_notes(engine: Engine, params: SearchParams) -> SearchReply:
         if looks_like_id(query.text) or params.strategy == "graph":
             exact = await _named(engine, query, params)
             route = "exact" if exact else route
+            if exact and params.strategy == "graph":
+                return SearchReply(route, exact, {"graph": 1.0})
     reply = await _retrieve(engine, query, params, route)
     taken = {hit.path for hit in exact}
     reply.hits = [*exact, *(hit for hit in reply.hits if params.expand or hit.path not in taken)][: params.top_k]

@@ -9,11 +9,12 @@ from crosswire.engine.model import TEXTS_WORTH_PROCESSES
 from crosswire.engine.tier import Tier
 from crosswire.engine.tiers.contextual import ContextualTier
 from crosswire.engine.tiers.duplicates import BASELINE, DuplicatesTier
+from crosswire.engine.tiers.lexical import LexicalTier
 from crosswire.engine.workers import batched
 from crosswire.protocol.index import TierStatus
 from crosswire.store.backlog import Backlog
 from crosswire.store.queue import Entry, announce
-from crosswire.store.similarity import DISPLACED, MOVED, REWORDED, UNJUDGED, SimilarityTables
+from crosswire.store.similarity import DISPLACED, MOVED, REWORDED, UNJUDGED, SimilarityTables, StoredGist
 
 if TYPE_CHECKING:
     from crosswire.engine.engine import Engine
@@ -74,16 +75,21 @@ class SimilarityTier(Tier):
         entries = self._reworded.peek()
         self._moved.peek(0)
 
-        def texts() -> Iterator[tuple[tuple[Entry, list[str]], dict[str, str]]]:
+        def texts() -> Iterator[tuple[tuple[Entry, StoredGist], dict[str, str]]]:
+            from crosswire.search.work_items import WorkItem
+
             for entry in entries:
                 graph = self.engine.graph()
-                judge = self.engine.tiers.get(DuplicatesTier).judge(graph)
-                gist = judge.item(entry.key).gist if graph.find(entry.key) else None
-                yield (entry, gist.keys if gist else []), dict(zip(gist.keys, gist, strict=True)) if gist else {}
+                if entity := graph.find(entry.key):
+                    item = WorkItem(graph, entity, self.engine.tiers.get(LexicalTier).stemmer)
+                    keys = item.gist.keys
+                    yield (entry, StoredGist(keys, item.gist_stems)), dict(zip(keys, item.gist, strict=True))
+                else:
+                    yield (entry, StoredGist([])), {}
 
         async for finished in self.model.embed(texts(), many=len(entries) > ITEMS_WORTH_PROCESSES, items_per_job=8):
             with self.engine.store.transaction():
-                self._moved.add(self._tables.put_gists({entry.key: keys for entry, keys in finished}))
+                self._moved.add(self._tables.put_gists({entry.key: gist for entry, gist in finished}))
                 announce(
                     self.engine.store,
                     UNJUDGED,
