@@ -44,6 +44,8 @@ const TIER_NAMES: Record<string, string | undefined> = {
   references: "Mentions of code",
   contention: "Connected code",
   knowledge: "Concepts",
+  extractor: "Concepts by a model",
+  "code concepts": "Concepts in code",
   team: "Team",
 };
 

@@ -38,7 +38,7 @@ test("saving a collision raises a notice and an entry that leads to both lines; 
   await text(app.statusBar).toBe("No findings");
 });
 
-test("a finding is announced once: not on later saves, nor after a restart", async () => {
+test("a finding is announced once: not on later saves, nor after a restart or a rebuild", async () => {
   const app = await openVault({ "login.md": LOGIN, "passkeys.md": PASSKEYS });
   await app.save("passkeys.md", COLLIDING);
   await app.notices.click();
@@ -49,6 +49,11 @@ test("a finding is announced once: not on later saves, nor after a restart", asy
   await app.enable();
   await count(app.findings).toBe(1);
   expect(await app.noticesRaised()).toBe(1);
+
+  await app.command("reindex");
+  await text(app.notices).toBe("Crosswire read 2 notes.");
+  await count(app.findings).toBe(1);
+  expect(await app.noticesRaised(), "the command's own two, and no more").toBe(3);
 });
 
 test("a first start and a burst of changes each make one summary; info makes none", async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmod, mkdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -46,6 +47,15 @@ test("a missing sidecar is explained, and one started by hand is found, used and
   await count(app.findings).toBe(1);
   expect(sidecar.exitCode).toBeNull();
   expect(app.sidecars).toEqual([]);
+});
+
+test("the program that installed the plugin is found without PATH", async () => {
+  const app = await Obsidian.withVault({ files: COLLISION });
+  execFileSync(onPath("crosswire"), ["install", app.vault], { env: app.env });
+  app.env.PATH = "";
+  await openWindow(app);
+  await app.enable();
+  await count(app.findings).toBe(1);
 });
 
 test("the program defers to a sidecar that already serves the vault", async () => {

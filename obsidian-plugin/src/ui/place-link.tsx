@@ -71,10 +71,12 @@ export function PlaceLink({ place, class: className = "crosswire-row", onOpen, c
 export function Location({ place, label }: { place: Place; label?: string }) {
   const crosswire = useCrosswire();
   const nameAt = place.path.lastIndexOf("/") + 1;
+  const name = place.path.slice(nameAt);
+  const labelAdds = label && label !== place.path && !name.toLowerCase().startsWith(label.toLowerCase());
   return (
     <div class="crosswire-location">
-      {label && label !== place.path && <span class="crosswire-label">{label} · </span>}
-      <span class="crosswire-file">{place.path.slice(nameAt)}</span>
+      {labelAdds && <span class="crosswire-label">{label} · </span>}
+      <span class="crosswire-file">{name}</span>
       {place.line ? <span>:{place.line}</span> : null}
       {!noteAt(crosswire, place) && <Icon name="external-link" />}
       {nameAt > 0 && <span class="crosswire-folder">{place.path.slice(0, nameAt - 1)}</span>}
