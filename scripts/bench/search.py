@@ -1,8 +1,9 @@
-"""The speed and memory of search, beside MiniSearch, on all corpora together as one vault.
+"""The speed and memory of search, beside MiniSearch.
 
-python -m scripts.bench.search [--skip-models] [--static FOLDER]
+python -m scripts.bench.search [--only lexical|hybrid] [--embed-corpora] [--static FOLDER]
 
-The first run with models embeds the whole vault, which takes some ten minutes; later runs reuse the vectors.
+Lexical search runs on all corpora as one vault, and hybrid search on all labelled sets as one. Embedding those takes
+some minutes, and the corpora a quarter of an hour; later runs reuse the vectors.
 """
 
 import argparse
@@ -12,16 +13,19 @@ import random
 import re
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from crosswire.client.connection import Connection
-from crosswire.protocol.index import REINDEX, ReindexParams
+from crosswire.protocol.base import NoParams
+from crosswire.protocol.findings import FINDINGS_CHANGED
+from crosswire.protocol.index import REINDEX, STATUS, VAULT_EVENTS, ReindexParams, VaultEvent, VaultEventsParams
 from crosswire.protocol.search import SEARCH, SearchParams, Strategy
 from crosswire.search.models import settings_file
-from scripts.bench.embedded import embedded
+from scripts.bench.embedded import embedded, write_documents
 from scripts.bench.harness import (
     CROSSWIRE,
     SHARED,
@@ -38,9 +42,11 @@ from scripts.bench.harness import (
     sidecar,
     typical,
 )
+from scripts.bench.retrieval import SETS
 
 QUERIES = 300
 REPEATS = 3
+SAVES = 40
 
 
 def make_vault(folder: Path) -> Path:
@@ -77,44 +83,98 @@ def row(work: str, ours: float, theirs: float, unit: str) -> list[str]:
     return [work, f"{ours:.{digits}f} {unit}", f"{theirs:.{digits}f} {unit}", f"{theirs / ours:.1f}×"]
 
 
-def rows(vault: Path, with_models: bool, static: str | None) -> Iterator[list[str]]:
-    queries = make_queries(vault)
+class Peer(NamedTuple):
+    indexing_seconds: float
+    query_p95: float
+    megabytes: float
+
+
+def minisearch(vault: Path, queries: list[str]) -> Peer:
     (vault.parent / "queries.json").write_text(json.dumps(queries))
     script = Path(__file__).with_name("minisearch.js")
     command: list[str | Path] = ["node", script, npm_peer("minisearch", "7.2.0"), vault, vault.parent / "queries.json"]
-    peers = [json.loads(run(command).output) for _ in range(REPEATS)]
-    indexing, megabytes = (median(each[key] for each in peers) for key in ("seconds", "megabytes"))
-    peer_p95 = median(percentile(each["milliseconds"], 95) for each in peers)
+    runs = [json.loads(run(command).output) for _ in range(REPEATS)]
+    figures = [(each["seconds"], percentile(each["milliseconds"], 95), each["megabytes"]) for each in runs]
+    return Peer(*map(median, zip(*figures, strict=True)))
 
+
+def lexical_rows(vault: Path, queries: list[str], peer: Peer) -> Iterator[list[str]]:
     search = partial(run, [*CROSSWIRE, "search", "release notes", "--strategy", "lexical", "--vault", vault])
 
     def search_with_no_index() -> Cost:
         forget_indexes()
         return search()
 
-    yield row("first lexical search, no index", typical(search_with_no_index, REPEATS).seconds, indexing, "s")
-    yield row("first lexical search after a restart", typical(search, REPEATS).seconds, indexing, "s")
+    first = typical(search_with_no_index, REPEATS)
+    yield row("first lexical search, no index", first.seconds, peer.indexing_seconds, "s")
+    yield row("first lexical search after a restart", typical(search, REPEATS).seconds, peer.indexing_seconds, "s")
     with sidecar(vault) as connection:
         connection.call(REINDEX, ReindexParams())
-        yield row("lexical query, p95", query_p95(connection, queries, "lexical"), peer_p95, "ms")
-        yield row("memory without models", megabytes_of(connection), megabytes, "MB")
-    if with_models:
-        settings_file().write_text(f"static = {json.dumps(static)}" if static else "")
-        with embedded(vault) as connection:
-            yield row("hybrid query, p95", query_p95(connection, queries, "hybrid"), peer_p95, "ms")
-            yield row("memory with models", megabytes_of(connection), megabytes, "MB")
+        yield row("lexical query, p95", query_p95(connection, queries, "lexical"), peer.query_p95, "ms")
+        yield row("memory without models", megabytes_of(connection), peer.megabytes, "MB")
+
+
+def save_p95_while_embedding(vault: Path) -> float:
+    """From a save that makes or mends an orphan to the push."""
+    pushed: list[object] = []
+
+    def is_embedding(connection: Connection) -> bool:
+        tiers = connection.call(STATUS, NoParams()).tiers
+        return any(each.name == "contextual" and each.state == "working" and each.done for each in tiers)
+
+    def save(connection: Connection, number: int) -> None:
+        (vault / "Saved.md").write_text(f"---\nstatus: todo\ndepends_on: [{'' if number % 2 else 'X-1'}]\n---\n")
+        connection.call(VAULT_EVENTS, VaultEventsParams(events=[VaultEvent("modify", "Saved.md")]))
+        while len(pushed) <= number:
+            connection.call(STATUS, NoParams())
+
+    with sidecar(
+        vault, on_push=lambda name, news: pushed.extend([news] * (name == FINDINGS_CHANGED.name))
+    ) as connection:
+        while not is_embedding(connection):
+            time.sleep(0.5)
+        pushed.clear()
+        times = []
+        for number in range(SAVES):
+            times.append(milliseconds(partial(save, connection, number)))
+            time.sleep(0.2)
+        assert is_embedding(connection), "The embedding was over too soon."
+    return percentile(times, 95)
+
+
+def hybrid_rows(vault: Path, queries: list[str], peer: Peer) -> Iterator[list[str]]:
+    with embedded(vault) as connection:
+        yield row("hybrid query, p95", query_p95(connection, queries, "hybrid"), peer.query_p95, "ms")
+        yield row("memory with models", megabytes_of(connection), peer.megabytes, "MB")
+
+
+def report(what: str, vault: Path, rows: Callable[[Path, list[str], Peer], Iterator[list[str]]]) -> None:
+    queries = make_queries(vault)
+    title = f"Search in {what}: {sum(1 for _ in vault.rglob('*.md')):,} notes ({machine()})"
+    print_table(title, ["work", "Crosswire", "MiniSearch", "ratio"], rows(vault, queries, minisearch(vault, queries)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skip-models", action="store_true")
+    parser.add_argument("--only", choices=["lexical", "hybrid"])
+    parser.add_argument("--embed-corpora", action="store_true")
     parser.add_argument("--static", help="The static model, in place of the default.")
     options = parser.parse_args()
-    with scratch(models=False) as folder:
-        vault = make_vault(folder)
-        title = f"Search in {sum(1 for _ in vault.rglob('*.md')):,} notes ({machine()})"
-        header = ["work", "Crosswire", "MiniSearch", "ratio"]
-        print_table(title, header, rows(vault, not options.skip_models, options.static))
+    models = f"static = {json.dumps(options.static)}" if options.static else ""
+    if options.only != "hybrid":
+        with scratch(models=False) as folder:
+            vault = make_vault(folder)
+            report("the corpora", vault, lexical_rows)
+            settings_file().write_text(models)
+            print(f"\nSave to pushed finding while embedding runs, p95: {save_p95_while_embedding(vault):.0f} ms")
+            if options.embed_corpora:
+                report("the corpora", vault, hybrid_rows)
+    if options.only != "lexical":
+        with scratch() as folder:
+            settings_file().write_text(models)
+            for name in SETS:
+                write_documents(name, folder / "vault" / name)
+            report("the labelled sets", folder / "vault", hybrid_rows)
 
 
 if __name__ == "__main__":

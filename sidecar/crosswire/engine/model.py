@@ -29,7 +29,7 @@ T = TypeVar("T")
 TEXTS_PER_JOB: dict[ModelKind, int] = {"static": 128, "contextual": 8}
 TEXTS_WORTH_PROCESSES = 150
 MAX_PROCESSES = 4
-RETRY_DOWNLOAD_SECONDS = 120.0
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 15.0, 1800.0
 
 
 class _EmbeddingWorkers(Workers):
@@ -50,7 +50,7 @@ class Model:
         self._workers = _EmbeddingWorkers(engine)
         self._download: asyncio.Future[ModelFiles] | None = None
         self._progress = (0, 0)
-        self._retry_at = 0.0
+        self._retry_at, self._patience = 0.0, FIRST_RETRY_SECONDS
         self._loading = asyncio.Lock()
         try:
             self._settings, self._settings_error = models.load_model_settings(), ""
@@ -93,8 +93,9 @@ class Model:
         """Like `find`, but downloads what is missing. Not for queries."""
         if self.is_off or self._settings_error or self.files:
             return self.files is not None
-        if not self._engine.store.recall(f"folder of {self.name}") and not models.named_folder(self.name):
-            await asyncio.to_thread(models.import_hub)
+        if models.is_on_hub(self.name) and not self._engine.store.recall(f"folder of {self.name}"):
+            # Loads the hub's library, which would hold up the engine.
+            await asyncio.to_thread(models.find_model, self.kind, self.name)
         if self.find() or not models.is_on_hub(self.name) or time.monotonic() < self._retry_at:
             return self.files is not None
         if not self._settings.download:
@@ -105,7 +106,8 @@ class Model:
             self._adopt(await asyncio.shield(download))
         except CrosswireError as error:
             self._note_trouble(str(error))
-            self._retry_at = time.monotonic() + RETRY_DOWNLOAD_SECONDS
+            self._retry_at = time.monotonic() + self._patience
+            self._patience = min(2 * self._patience, LONGEST_RETRY_SECONDS)
         self._download = None
         return self.files is not None
 

@@ -1,6 +1,7 @@
 """Which embedding models the user wants, and getting their files."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -14,6 +15,7 @@ from crosswire.vault.location import user_config_home
 ModelKind = Literal["static", "contextual"]
 OFF = "off"
 
+_HUB_NAME = re.compile(r"(?:[A-Za-z0-9]+(?:[-._][A-Za-z0-9]+)*/)?[A-Za-z0-9]+(?:[-._]_*[A-Za-z0-9]+)*")
 _WEIGHTS: dict[ModelKind, tuple[str, ...]] = {
     "static": ("model.safetensors",),
     "contextual": ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"),
@@ -57,13 +59,7 @@ def named_folder(name: str) -> Path | None:
 
 def is_on_hub(name: str) -> bool:
     """Whether it has the form of a name there."""
-    if named_folder(name):
-        return False
-    try:
-        import_hub().utils.validate_repo_id(name)
-    except ValueError:
-        return False
-    return True
+    return bool(_HUB_NAME.fullmatch(name)) and not named_folder(name)
 
 
 def files_in(kind: ModelKind, folder: Path) -> ModelFiles | None:
@@ -85,13 +81,18 @@ def find_model(kind: ModelKind, name: str) -> ModelFiles | None:
         raise UnavailableError(f"The {kind} model in {folder} lacks one of {needed}.")
     if not is_on_hub(name):
         raise UnavailableError(f"The {kind} model “{name}” is neither a folder nor a name on the hub.")
-    tokenizer = import_hub().try_to_load_from_cache(name, "tokenizer.json")
+    hub = _hub()
+    # This much of the library loads at once, and the rest takes longer than a search.
+    if not Path(hub.constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}").is_dir():
+        return None
+    tokenizer = hub.try_to_load_from_cache(name, "tokenizer.json")
     return files_in(kind, Path(tokenizer).parent) if isinstance(tokenizer, str) else None
 
 
 def download_model(kind: ModelKind, name: str, on_progress: Callable[[int, int], None]) -> ModelFiles:
     """`on_progress` is told the bytes so far, and in all, of the file that is coming."""
-    hub = import_hub()
+    hub = _hub()
+    from huggingface_hub.errors import RemoteEntryNotFoundError
     from tqdm import tqdm  # type: ignore[import-untyped]
 
     class Progress(tqdm):  # type: ignore[misc]
@@ -110,7 +111,7 @@ def download_model(kind: ModelKind, name: str, on_progress: Callable[[int, int],
             try:
                 fetch(weights)
                 break
-            except hub.errors.RemoteEntryNotFoundError:
+            except RemoteEntryNotFoundError:
                 continue
     except Exception as error:
         cause = str(error.__cause__ or error).strip().partition("\n")[0]
@@ -120,10 +121,9 @@ def download_model(kind: ModelKind, name: str, on_progress: Callable[[int, int],
     raise UnavailableError(f"{name} has no {_WEIGHTS[kind][0]}, so it is no {kind} model.")
 
 
-def import_hub() -> Any:
+def _hub() -> Any:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub
-    import huggingface_hub.errors
-    import huggingface_hub.file_download
+    import huggingface_hub.constants
 
     return huggingface_hub

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 CANDIDATES = 40
 MAX_CHARS_COMPARED = 20_000
-EXACT, LEXICAL, STRUCTURAL = 0.15, 0.4, 0.1
-SEMANTIC: dict[ModelKind, float] = {"contextual": 0.45, "static": 0.2}
+EXACT, LEXICAL, STRUCTURAL = 0.07, 0.7, 0.1
+SEMANTIC: dict[ModelKind, float] = {"contextual": 0.45, "static": 0.25}
+# Lifts a rewording of a note to about 0.7, and a near copy past 0.85, as for pairs of work.
+CURVE = 1.7
 # What BM25 gives a text against itself, for each unit of its terms' weight.
 SELF_SATURATION = 1.3
 # Scores from here up are pressed together below `REVIEW_FROM`, for pairs of work that were judged not to be alike.
@@ -92,7 +94,7 @@ def _combined(parts: ScoreParts, semantic_weight: float) -> float:
     text = (EXACT * parts.exact + LEXICAL * parts.lexical + semantic_weight * semantic) / (
         EXACT + LEXICAL + semantic_weight
     )
-    return text + (1 - text) * STRUCTURAL * parts.structural
+    return float(1 - (max(1 - text, 0) * (1 - STRUCTURAL * parts.structural)) ** CURVE)
 
 
 def _traits(graph: GraphView, path: str) -> set[str]:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from crosswire.search.likeness import Judge
 
 KEYS_PER_SLICE = 200
-ITEMS_PER_SLICE = 5
+ITEMS_PER_SLICE = 2
 BASELINE = "baseline of the gists' model"
 
 
