@@ -7,14 +7,16 @@ The rewordings, and the judgements of real pairs, are model-labelled. Each rewor
 
 import json
 import shutil
+import time
 import tomllib
 from collections import Counter
 from pathlib import Path
 
 from crosswire.client.connection import Connection
 from crosswire.graph.view import label
+from crosswire.protocol.base import NoParams
 from crosswire.protocol.findings import HEALTH, HealthParams
-from crosswire.protocol.index import REINDEX, ReindexParams
+from crosswire.protocol.index import REINDEX, STATUS, ReindexParams
 from crosswire.protocol.similarity import SIMILAR, SimilarParams
 from scripts.bench.embedded import embedded
 from scripts.bench.harness import SHARED, print_table, scratch
@@ -24,8 +26,13 @@ PLAN_NOTE = "-plan.md"
 
 
 def warned_pairs(connection: Connection) -> set[frozenset[str]]:
-    connection.call(REINDEX, ReindexParams())
-    findings = [each for each in connection.call(HEALTH, HealthParams()).findings if each.kind == "duplicate_work"]
+    while any(each.kind == "duplicate_work" for each in (health := connection.call(HEALTH, HealthParams())).incomplete):
+        assert not any(
+            each.state == "unavailable" and each.name == "similarity"
+            for each in connection.call(STATUS, NoParams()).tiers
+        ), health.incomplete
+        time.sleep(0.5)
+    findings = [each for each in health.findings if each.kind == "duplicate_work"]
     return {frozenset(label(subject.id).partition("@")[0] for subject in each.subjects) for each in findings}
 
 
@@ -40,6 +47,7 @@ def plant(vault: Path, number: int, rewording: dict[str, str]) -> str:
 
 
 def nearest_plan(connection: Connection, plan: str) -> str:
+    connection.call(REINDEX, ReindexParams())
     hits = connection.call(SIMILAR, SimilarParams(path=f"plan:{plan}", top_k=100)).hits
     return next(Path(hit.path).name[:4] for hit in hits if hit.path.endswith(PLAN_NOTE))
 
@@ -52,7 +60,7 @@ def main() -> None:
         with scratch() as folder:
             vault = shutil.copytree(SHARED / "corpora" / corpus, folder / "vault", copy_function=shutil.copyfile)
             vault.chmod(0o755)
-            with embedded(vault) as connection:
+            with embedded(vault, wait=False) as connection:
                 true = set(map(frozenset, LABELS["true"].get(corpus, [])))
                 warnings += [(corpus, " and ".join(sorted(pair)), pair in true) for pair in warned_pairs(connection)]
                 if corpus == "limps":

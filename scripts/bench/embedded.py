@@ -47,12 +47,13 @@ def keep_vectors(vault: Path) -> None:
 
 
 @contextmanager
-def embedded(vault: Path) -> Iterator[Connection]:
-    """A sidecar whose tiers are all complete."""
+def embedded(vault: Path, *, wait: bool = True) -> Iterator[Connection]:
+    """A sidecar whose tiers are all complete, or on their way there."""
     lend_vectors(vault)
     with sidecar(vault) as connection:
         try:
-            connection.call(REINDEX, ReindexParams())
+            if wait:
+                connection.call(REINDEX, ReindexParams())
             yield connection
         finally:
             keep_vectors(vault)
