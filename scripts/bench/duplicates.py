@@ -26,11 +26,12 @@ PLAN_NOTE = "-plan.md"
 
 
 def warned_pairs(connection: Connection) -> set[frozenset[str]]:
-    while any(each.kind == "duplicate_work" for each in (health := connection.call(HEALTH, HealthParams())).incomplete):
-        assert not any(
-            each.state == "unavailable" and each.name == "similarity"
-            for each in connection.call(STATUS, NoParams()).tiers
-        ), health.incomplete
+    while True:
+        health = connection.call(HEALTH, HealthParams())
+        if all(each.kind != "duplicate_work" for each in health.incomplete):
+            break
+        [tier] = (each for each in connection.call(STATUS, NoParams()).tiers if each.name == "similarity")
+        assert tier.state != "unavailable", tier.detail
         time.sleep(0.5)
     findings = [each for each in health.findings if each.kind == "duplicate_work"]
     return {frozenset(label(subject.id).partition("@")[0] for subject in each.subjects) for each in findings}
