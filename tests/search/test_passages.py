@@ -65,3 +65,8 @@ def test_any_note_is_covered_once_by_short_passages_at_the_right_lines(seed):
     for each in passages:
         assert len(each.text.encode()) <= MAX_PASSAGE_BYTES
         assert each.text in "\n".join(text.split("\n")[each.line - 1 : each.end_line])
+
+
+def test_a_long_lead_in_is_repeated_by_its_last_sentence():
+    *_, last = cut("word " * 50_000 + "end. Pack these:\n" + "- an item of some length\n" * 100)
+    assert last.lead == "Pack these:"

@@ -133,3 +133,9 @@ def test_a_sidecar_pushes_a_duplicate_when_it_is_saved(vault, contextual):
     assert finding["kind"] == "duplicate_work"
     client.push("similar.changed", lambda news: "T-2.md" in news["paths"])
     assert paths(client.ask("similar", path="T-1.md"))[0] == "T-2.md"
+
+
+def test_a_close_rewording_is_not_taken_for_a_template(vault, contextual):
+    text = "Sign-in is refused for fifteen minutes once five passwords in a row were wrong."
+    vault.write(all_work() | work("T-9", "Lock an account after repeated failed sign-ins", text))
+    assert ["task:T-3", "task:T-9"] in duplicates(vault)

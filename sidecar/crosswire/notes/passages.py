@@ -18,7 +18,7 @@ MAX_CONTEXT_CHARS = 200
 EMBEDDED_DATA = re.compile(r"base64,[A-Za-z0-9+/=]{64,}")
 # Where to cut a block that is too long, best first.
 _SEAMS = tuple(map(re.compile, (r"\n", r"[.!?] +|[。！？]", r" +", r"(?s).{200}")))
-_LAST_SENTENCE = re.compile(r"(?s).*[.!?。]\s+(?=\S)")
+_BEFORE_LAST_SENTENCE = re.compile(r"(?s).*[.!?。]\s+(?=\S)")
 
 
 class Passage(Struct, frozen=True):
@@ -143,7 +143,8 @@ class _Cutter:
         cuts = [start, *(self._span([item]).start for item in items), end]
         parts = self._pack([part for low, high in pairwise(cuts) for part in self._split(low, high)], evenly=True)
         if leads_in:
-            lead = first.text if len(first.text) <= MAX_CONTEXT_CHARS else _LAST_SENTENCE.sub("", first.text, 1)
+            lead = first.text[-MAX_CONTEXT_CHARS:]
+            lead = lead if lead == first.text else _BEFORE_LAST_SENTENCE.sub("", lead, 1)
         else:
             lead = " | ".join(first.rows[0]) if first.rows else ""
         led_from = self._span([first]).end if leads_in else start + 1

@@ -34,11 +34,11 @@ class Closeness:
         return {path: float(self._notes[slots[path]]) for path in paths if path in slots}
 
     def of_passages(self, path: str) -> dict[int, float]:
-        """By position."""
+        """By position. Nothing for a note that was embedded anew since."""
         if (slot := self._index.slots.get(path)) is None:
             return {}
         start, positions = self._index.starts[slot], self._index.positions[slot]
-        return dict(zip(positions, self._passages[start : start + len(positions)].tolist(), strict=True))
+        return dict(zip(positions, self._passages[start : start + len(positions)].tolist(), strict=False))
 
 
 class VectorIndex:

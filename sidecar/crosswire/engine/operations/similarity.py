@@ -83,6 +83,8 @@ async def similar(engine: Engine, params: SimilarParams) -> SimilarReply:
 
 def _source_id(graph: GraphView, params: SimilarParams) -> str | None:
     """A text that is just an id or a path means that note."""
+    if params.path and graph.find(f"note:{params.path}"):
+        return node_of_note(graph, params.path).id
     if params.path:
         return find_entity(graph, params.path, COMPARABLE_TYPES)
     text = (params.text or "").strip()
