@@ -13,7 +13,9 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import harmonic_mean, median
+
+import psutil
 
 from crosswire.protocol.code import IMPACT, ImpactParams
 from crosswire.protocol.index import REINDEX, ReindexParams
@@ -111,28 +113,32 @@ def _codegraph(repository: Path) -> Cost:
     return run([program, "init", "-y", repository], env=QUIET | {"HOME": str(repository.parent)})
 
 
-def by_codegraph(repository: Path) -> Pairs:
+def by_codegraph(repository: Path) -> list[Pairs]:
+    """Its imports end at files or at symbols, so they can be read in two ways: only the former, or both."""
     _codegraph(repository)
     sql = """SELECT one.file_path, other.file_path FROM edges JOIN nodes one ON one.id = source
-        JOIN nodes other ON other.id = target WHERE edges.kind = 'imports'"""
+        JOIN nodes other ON other.id = target WHERE edges.kind = 'imports' AND other.kind LIKE ?"""
     with closing(sqlite3.connect(repository / ".codegraph" / "codegraph.db")) as db:
-        return set(db.execute(sql))
+        return [set(db.execute(sql, [kind])) for kind in ("file", "%")]
 
 
 def accuracy(name: str, repository: Path, reference: Callable[[Path], tuple[Pairs, set[str]]]) -> list[list[object]]:
-    expected, files = reference(repository)
+    listed, files = reference(repository)
 
     def comparable(pairs: Pairs) -> Pairs:
         return {(one, other) for one, other in pairs if one != other and {one, other} <= files}
 
-    expected = comparable(expected)
-    rows: list[list[object]] = []
-    for tool, pairs in (("Crosswire", by_crosswire(repository)), ("CodeGraph", by_codegraph(repository))):
+    expected = comparable(listed)
+
+    def precision_and_recall(pairs: Pairs) -> tuple[float, float]:
         right = len(comparable(pairs) & expected)
-        rows.append(
-            [name, len(expected), tool, f"{right / len(comparable(pairs)):.3f}", f"{right / len(expected):.3f}"]
-        )
-    return rows
+        return right / max(len(comparable(pairs)), 1), right / len(expected)
+
+    scores = {
+        "Crosswire": precision_and_recall(by_crosswire(repository)),
+        "CodeGraph": max(map(precision_and_recall, by_codegraph(repository)), key=harmonic_mean),
+    }
+    return [[name, len(expected), tool, *(f"{each:.3f}" for each in pair)] for tool, pair in scores.items()]
 
 
 def first_build(repository: Path) -> list[list[object]]:
@@ -164,14 +170,25 @@ def in_a_sidecar(repository: Path) -> list[list[object]]:
         def search(query: str) -> None:
             sidecar.call(SEARCH, SearchParams(query=query, type="code", with_=["CALLS", "IMPORTS"]))
 
+        process = psutil.Process(sidecar.endpoint.pid)
+
+        def timed(action: Callable[[], None]) -> tuple[float, float]:
+            before = sum(process.cpu_times()[:2])
+            return milliseconds(action), (sum(process.cpu_times()[:2]) - before) * 1000
+
         search("warm up")
-        searches = [milliseconds(partial(search, query)) for query in QUERIES * 4]
+        searches = [timed(partial(search, query)) for query in QUERIES * 4]
         edits = []
         for number, file in enumerate(rng.sample(sources, 40)):
-            edits.append(milliseconds(partial(edit, file, number)))
+            edits.append(timed(partial(edit, file, number)))
             sidecar.call(REINDEX, ReindexParams())
-    timed = (("one changed file", edits), ("search with expansion", searches))
-    return [[title, f"{median(times):.0f}", f"{percentile(times, 95):.0f}"] for title, times in timed]
+    rows: list[list[object]] = []
+    for title, samples in (("one changed file", edits), ("search with expansion", searches)):
+        times, cpu_times = zip(*samples, strict=True)
+        rows.append(
+            [title, *(f"{each:.0f}" for each in (median(times), percentile(times, 95), percentile(cpu_times, 95)))]
+        )
+    return rows
 
 
 def print_calls(repository: Path) -> None:
@@ -196,7 +213,7 @@ def main() -> None:
         print_table(
             f"Django's graph ({harness.machine()})", ["", "Crosswire", "CodeGraph", "ratio"], first_build(python)
         )
-        print_table("Django in a sidecar, ms", ["", "median", "p95"], in_a_sidecar(python))
+        print_table("Django in a sidecar, ms", ["", "median", "p95", "p95, CPU"], in_a_sidecar(python))
 
 
 if __name__ == "__main__":

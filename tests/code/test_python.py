@@ -132,3 +132,9 @@ def test_cycles_and_great_depth_come_to_an_end(vault):
         },
     )
     assert graph.pairs("CALLS") == {"a.py -> a.py#A", "deep.py -> deep.py#C0"}
+
+
+def test_a_name_that_appears_behind_a_star_import_is_found(vault):
+    files = {"a.py": "from b import *\nlate()", "b.py": "from c import *", "c.py": "", "d.py": "import a\na.late()"}
+    assert graph_of(vault, files).pairs("CALLS") == set()
+    assert graph_of(vault, {"c.py": "def late(): ..."}).pairs("CALLS") == {"a.py -> c.py#late", "d.py -> c.py#late"}

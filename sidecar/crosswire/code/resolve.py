@@ -153,7 +153,8 @@ class Resolver:
         if chain := scope.names.get(name):
             return self.evaluate(value.where, value.dotted, chain) or OPAQUE
         if facts.reexports and not value.dotted:
-            # The files behind this one tell it of their changes, so they need no noting here.
+            # The files behind this one pass their changes on to it, so only it needs noting, even by itself.
+            self.project.note(self.project.stem(value.where), name)
             holder = self.project.recall(reexported, value.where, noted=False).get(name)
             return self._own(Value("scope", holder), name) if holder else None
         return None

@@ -101,9 +101,11 @@ class CodeChanges:
                 is_hit = names is None or any(name in names for name in needed)
                 if is_hit:
                     self._tables.unlink([key])
-                if PASSES_ON in needed and (key, is_hit) not in seen:
-                    seen.add((key, is_hit))
-                    pending.append((stem_of(key), None if names is None or (is_hit and "//" in topic) else names))
+                # A hit in a space may change which file it is that gets passed on.
+                passed = None if is_hit and "//" in topic else names
+                if PASSES_ON in needed and (key, passed is None) not in seen:
+                    seen.add((key, passed is None))
+                    pending.append((stem_of(key), passed))
 
     def link_next(self, project: Project) -> bool:
         """Whether there was a file to link."""
