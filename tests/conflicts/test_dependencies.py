@@ -65,3 +65,20 @@ def test_a_duplicate_id_is_critical_only_while_it_misleads_live_work(vault):
     (vault.root / "b.md").unlink()
     assert vault.findings() == []
     assert vault.ask("entity", id="T-1")["entity"]["id"] == "task:T-1"
+
+
+def test_a_dependency_may_name_an_alias_or_a_title(vault):
+    vault.write({"a.md": task("A", depends_on=["[[Boxes]]", "Pay the printer"]), "b.md": task("B", depends_on=["A"])})
+    assert len(vault.findings("orphan_dependency")) == 2
+    vault.write({"b.md": task("B", depends_on=["A"], aliases=["boxes"])})
+    vault.write({"c.md": task("C", files=[], title="Pay the printer")})
+    assert [each["kind"] for each in vault.findings()] == ["cycle"]
+    assert vault.write({"Boxes.md": "A note of that very name comes first."}).findings() == []
+
+
+def test_folders_share_a_number_until_live_work_could_mean_either(vault):
+    vault.write({"web/a.md": task("7"), "app/a.md": task("7"), "web/b.md": task("8", depends_on=["7"])})
+    assert vault.findings() == []
+    vault.write({"ops/c.md": task("OPS-1", depends_on=["7"])})
+    assert summary(vault, "duplicate_id") == [("critical", ["app/a.md", "web/a.md"])]
+    assert vault.write({"ops/c.md": task("OPS-1", "done", depends_on=["7"])}).findings() == []

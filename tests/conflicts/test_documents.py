@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import task
 
 
@@ -94,3 +96,39 @@ def test_a_broken_note_is_reported_and_the_rest_of_it_is_used(vault):
         ("unreadable_note", "warning", "a.md"),
         ("unreadable_note", "info", "c.md"),
     } <= set(found)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "unmarked"),
+    [
+        ("# Old", "supersedes: old", True),
+        ("---\nstatus: approved\n---\n", "status: approved\nsupersedes: old", True),
+        ("# Old\n\nSuperseded by: none\n", "supersedes: old", True),
+        ("# Old", "status: draft\nsupersedes: old", False),
+        ("# Old", "replaces: old", False),
+        ("---\nstatus: superseded\n---\n", "supersedes: old", False),
+        ("---\nstatus: archived\n---\n", "supersedes: old", False),
+        ("---\nsuperseded_by: new\n---\n", "supersedes: old", False),
+        ("# Old\n\n> [!warning] This is superseded by [[new]].\n", "supersedes: old", False),
+    ],
+)
+def test_a_replaced_document_must_say_so(vault, old, new, unmarked):
+    vault.write({"old.md": old, "new.md": f"---\n{new}\n---\n"})
+    assert [each["kind"] for each in vault.findings()] == ["supersession"] * unmarked
+
+
+@pytest.mark.parametrize(
+    ("yaml", "conflict"),
+    [
+        ("defaults: {db: postgres}", True),
+        ("defaults: {db: postgres}\noverrides: [defaults.db]", False),
+        ("defaults: {db: postgres}\noverrides: '[[project]]'", False),
+        ("defaults: {db: postgres}\noverrides: '[[workspace]]'", True),
+        ("defaults: {targets: [ios, web]}", False),
+        ("defaults: {targets: [ios]}", True),
+    ],
+)
+@pytest.mark.parametrize("path", ["plans/cart.md", "specs/001-cart/plan.md"])
+def test_ways_to_agree_with_inherited_values(vault, path, yaml, conflict):
+    vault.write({"project.md": "---\ndefaults: {db: sqlite, targets: [web, ios]}\n---\n", path: f"---\n{yaml}\n---\n"})
+    assert [each["kind"] for each in vault.findings()] == ["context_conflict"] * conflict

@@ -108,3 +108,11 @@ def test_the_id_survives_edits_renames_and_a_further_subject(vault):
         ("C.md", 'files: ["y.py", "x.py"]'),
         ("Renamed.md", 'files: ["x.py"]'),
     ]
+
+
+@pytest.mark.parametrize(
+    ("glob", "other", "overlap"),
+    [("*.css", "src/cart/", False), ("src/**/*.ts", "src/Makefile", False), ("src/**/*.ts", "src/cart/", True)],
+)
+def test_a_glob_reaches_only_into_folders_below_its_own(vault, glob, other, overlap):
+    assert bool(overlaps(vault.write({"a.md": task("A", files=[glob]), "b.md": task("B", files=[other])}))) == overlap

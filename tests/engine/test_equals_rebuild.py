@@ -15,7 +15,7 @@ from crosswire.protocol.findings import FINDINGS_CHANGED
 from crosswire.store.entities import decode_entity
 from tests.support import task
 
-IDS = ["T-1", "T-2", "T-3", "T-4", "T-5", "t-05", "T-12"]
+IDS = ["T-1", "T-2", "T-3", "T-4", "T-5", "t-05", "T-12", "7", "07"]
 FILES = ["src/a.py", "src/b.py", "SRC/A.py", "src/", "src/*.py", "src/deep/c.py", "src/**/*.py", "lib/d.py"]
 STATUSES = ["todo", "todo", "in progress", "in progress", "blocked", "done", "cancelled"]
 NAMES = ["One", "Two", "Three", "Four"]
@@ -52,7 +52,7 @@ class Author:
         return {"defaults": self.maybe({"db": self.pick("xy")}), "overrides": self.maybe({"db": self.pick("xz")}, 0.15)}
 
     def plain(self):
-        targets = IDS + [f"[[{name}]]" for name in NAMES] + ["[[0001-choice]]"]
+        targets = IDS + [f"[[{name}]]" for name in NAMES] + ["[[0001-choice]]", "[[Nick]]"]
         body = " ".join(f"[[{name}]] #{name}" for name in self.some(NAMES))
         text = task(
             self.maybe(self.pick(IDS), 0.8),
@@ -61,11 +61,18 @@ class Author:
             depends_on=self.some(targets),
             files=self.some(FILES),
             supersedes=self.maybe(self.pick(targets), 0.1),
+            aliases=self.maybe(["nick"], 0.2),
             **self.values(),
         )
         return f"{self.pick(FOLDERS)}{self.pick(NAMES)}.md", self.maybe(body, 0.1) or self.maybe(
             "---\nstatus: todo\nfiles: [\n---", 0.05
         ) or text
+
+    def document(self):
+        fields = {"supersedes": self.maybe(f"[[{self.pick(NAMES)}]]", 0.6), "aliases": self.maybe(["Nick"])}
+        return f"{self.pick(FOLDERS)}{self.pick(NAMES)}.md", task(
+            self.maybe(self.pick(IDS)), self.pick([None, "draft", "approved", "superseded"]), **fields
+        )
 
     def limps(self):
         plan = self.pick(["0001-a", "0002-b", "0002-c"])
@@ -138,7 +145,7 @@ class Author:
                 old.rename(new)
             return [each.relative_to(vault.root).as_posix() for each in (old, new)]
         kinds = [self.plain, self.limps, self.backlog, self.openspec, self.decision, self.context, self.settings]
-        path, text = self.rng.choices(kinds, [10, 8, 4, 3, 2, 2, 0.5])[0]()
+        path, text = self.rng.choices([*kinds, self.document], [10, 8, 4, 3, 2, 2, 0.5, 3])[0]()
         vault.write({path: text}, days_ago=self.pick([0, 0, 30]))
         return [path]
 

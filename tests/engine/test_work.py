@@ -142,3 +142,21 @@ def test_an_ambiguous_or_unknown_id_lists_the_candidates(vault):
         vault.ask("entity", id="41")
     with pytest.raises(UnknownEntityError, match=r"The nearest:\n  task:BACK-12"):
         vault.ask("entity", id="BAKC-12")
+
+
+@pytest.mark.parametrize(("status", "ready"), [("todo", []), ("approved", ["A"]), ("done", ["A"])])
+def test_a_note_that_is_no_task_holds_work_back_while_it_is_unsettled(vault, status, ready):
+    vault.write({"a.md": task("A", depends_on=["B"]), "b.md": f"---\nid: B\nstatus: {status}\n---\n"})
+    assert upcoming(vault) == ready
+
+
+def test_an_override_may_give_its_reason_beside_the_value(vault):
+    vault.write({"project.md": "---\ndefaults: {db: sqlite}\n---\n"})
+    vault.write({"a.md": task("A", files=[], defaults={"db": "postgres"}, overrides={"db": "many writers"})})
+    assert [each["value"] for each in vault.ask("context", id="A")["values"]] == ["postgres"]
+
+
+@pytest.mark.parametrize("typed", ["plan 41 agent 1", "Plan 0041, task 001", "Totals"])
+def test_an_agent_by_its_plan_or_its_alias(vault, typed):
+    vault.write({"plans/0041-cart/agents/001-sum.md": task(aliases=["totals"])})
+    assert vault.ask("context", id=typed)["chain"][-1]["id"] == "task:0041#001"

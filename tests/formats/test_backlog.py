@@ -99,3 +99,18 @@ def test_what_is_no_task(path):
 def test_where_a_backlog_can_lie(path, vault, markers):
     assert all(map(is_marker, markers))
     assert one(path, note("status: To Do"), vault=vault, markers=markers).format == "backlog"
+
+
+def test_a_task_answers_to_the_id_in_its_file_name_too():
+    renamed = one("backlog/tasks/task-5 - Pack.md", note("id: FT-2\nstatus: To Do"))
+    depender = one("backlog/tasks/task-6 - Ship.md", note("id: task-6\nstatus: To Do\ndependencies: [task-5, FT-2]"))
+    assert targets(depender, renamed) == ["task:FT-2", "task:FT-2"]
+
+
+def test_the_last_column_of_a_board_is_done_unless_another_is():
+    def status(columns):
+        markers = {"backlog/config.yml": f"project_name: Shop\nstatuses: {columns}\n"}
+        return one("backlog/tasks/task-1 - Pack.md", note("id: task-1\nstatus: Klaar"), markers=markers).state.status
+
+    assert status(["Te doen", "Bezig", "Klaar"]) == "done"
+    assert status(["Te doen", "Done", "Klaar"]) == status(["Klaar", "Weg"]) == "open"

@@ -91,3 +91,50 @@ def test_numbers_clash_within_a_folder_only():
 
 def test_work_can_rest_on_a_decision():
     assert targets(one("a.md", note("status: todo\ndepends_on: [ADR-0002]")), *OTHERS) == ["decision:0002"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "partial"),
+    [
+        ("ADR-2 for outgoing mail", True),
+        ("ADR 2's retry policy", True),
+        ("[ADR-2](0002-queue.md), its choice of broker", True),
+        ("[ADR-2](0002-queue.md) on the sending side", True),
+        ("[ADR-2](0002-queue.md): the retry policy", True),
+        ("ADR-2 (Queue the mail) - retry policy", True),
+        ("ADR-2 (the retry policy)", True),
+        ("ADR-2 (Queue the mail)", False),
+        ("ADR-2: Queue the mail", False),
+        ("[ADR-2](0002-queue.md) - Queue the mail", False),
+        ("[ADR-2](0002-queue.md) on 2026-01-05", False),
+        ("[ADR-2](0002-queue.md), which was never built", False),
+        ("DR-2. For the reasons, see below.", False),
+    ],
+)
+def test_words_after_the_record_may_narrow_a_supersession(rest, partial):
+    assert [ref.partial for ref in refs(record(f"Accepted. Supersedes {rest}"), "SUPERSEDES")] == [partial]
+
+
+def test_a_teams_own_prefix_for_decisions():
+    assert one("docs/decisions/D-012-queue.md", "Status: Accepted").id == "decision:012"
+    assert not entities("docs/decisions/d3-charts.md", "Status: Accepted")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "status"),
+    [
+        ("0001-a.md", "## Status\n\n~~Accepted~~ Superseded\n", "dropped"),
+        ("0001-a.md", "# 1\n\n> **Superseded** by [ADR-4](0004-d.md).\n\nStatus: Accepted\n", "dropped"),
+        ("0001-a.md", "Status: Accepted\n\n> [!NOTE]\n> This ADR has been superseded by ADR-4.\n", "dropped"),
+        ("0001-a.md", "Status: Accepted\n\n> This ADR is partly superseded by ADR-4.\n", "done"),
+        ("0001-a.md", "Status: Accepted\n\n## Context\n\nThis library was superseded by 4 others.\n", "done"),
+        ("0001-a.md", "| Status | Date | By |\n|---|---|---|\n| Superseded | 2026 | Kim |\n", "dropped"),
+        ("0001-a.md", "# 1. [SUPERSEDED] Queue\n\nStatus: Accepted\n", "dropped"),
+        ("0001-a.md", "# 1. Remove deprecated calls\n\nStatus: Accepted\n", "done"),
+        ("superseded/0001-a.md", "Status: Accepted\n", "dropped"),
+        ("0001-a/README.md", "Status: Accepted\n", "done"),
+    ],
+)
+def test_other_ways_to_say_where_a_record_stands(path, text, status):
+    decision = one(f"docs/adr/{path}", text)
+    assert (decision.id, decision.state.status) == ("decision:0001", status)

@@ -69,3 +69,22 @@ def test_the_tasknotes_plugins_settings():
     }
     task = one("a.md", note("type: todo\nstage: served"), markers={"plugins/tasknotes/data.json": json.dumps(settings)})
     assert task.state.status == "done"
+
+
+def test_tasknotes_excluded_folders_and_archive_tag():
+    settings = {"excludedFolders": "Old, Trash/,", "fieldMapping": {"archiveTag": "shelved"}}
+    markers = {"plugins/tasknotes/data.json": json.dumps(settings)}
+    text = note("tags: [task, shelved]\nstatus: open")
+    assert not entities("Trash/a.md", text, markers=markers)
+    assert one("Older/a.md", text, markers=markers).archived
+
+
+def test_a_core_status_of_obsidian_tasks():
+    markers = {TASKS: json.dumps({"statusSettings": {"coreStatuses": [{"symbol": ">", "type": "IN_PROGRESS"}]}})}
+    assert one("a.md", "- [>] Pack 🆔 pack", markers=markers).state.status == "in_progress"
+
+
+def test_an_id_before_other_text_counts_and_a_stop_sign_with_a_status_does_not():
+    assert [task.id for task in entities("a.md", "- [ ] Pack 🆔 pack [[Boxes]]\n- [ ] Ship ⛔ Blocked")] == [
+        "task:pack"
+    ]

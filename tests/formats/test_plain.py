@@ -237,3 +237,43 @@ def test_link_facts_hold_each_note_and_tag_once():
     [part] = read_link_facts(Note("a.md", "[[B]] ![[c.png]] [[#Here]] #Shop\n\n[[B|again]] #shop")).entities
     assert (part.id, part.supplement) == ("note:a.md", True)
     assert ([(ref.link, ref.line) for ref in part.refs], [tag.value for tag in part.tags]) == ([("B", 1)], ["shop"])
+
+
+@pytest.mark.parametrize(
+    ("yaml", "expected"),
+    [
+        ("depends_on: #12", ["#12"]),
+        ("depends_on: #12, #13\nfiles: []", ["#12", "#13"]),
+        ("depends_on:\n  - #12\n  - W-1", ["#12", "W-1"]),
+        ("depends_on: # 12 at most", []),
+        ("depends_on: [W-1，W-2]", ["W-1", "W-2"]),
+        ("depends_on:\n  - W-1 and 12", ["W-1", "12"]),
+    ],
+)
+def test_ids_that_yaml_would_lose_or_join(yaml, expected):
+    assert [ref.text for ref in refs(one("a.md", note(f"status: todo\n{yaml}")))] == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "optional"),
+    [
+        ("waiting for legal", True),
+        ("a reply from the printer", True),
+        ("src/cart.ts", True),
+        ("[[sketch.png]]", True),
+        ("#412", True),
+        ("Order the boxes", False),
+        ("[[a reply from the printer]]", False),
+        ("work/gone.md", False),
+        ("W-1 (needs the new price list first)", False),
+    ],
+)
+def test_what_cannot_be_a_note_is_no_orphan(written, optional):
+    assert [ref.optional for ref in refs(one("a.md", note(f'status: todo\nblocked_by: "{written}"')))] == [optional]
+
+
+def test_a_linked_note_among_the_files():
+    assert set(files(one("a.md", note('status: todo\nfiles: ["[[docs/guide]]", "[[a.py]]"]')))) == {
+        "docs/guide.md",
+        "a.py",
+    }

@@ -145,3 +145,14 @@ def test_a_files_label_belongs_to_the_step_beside_it():
     text = "- [x] T1\n\n**File**: `src/a.ts`\n\n- [ ] T2\n\n**File**: `src/b.ts`\n\n"
     text += "### T3\n\n**File**: `src/c.ts`\n\n- [ ] Works\n"
     assert list(files(one(FEATURE + "tasks.md", text))) == ["src/b.ts", "src/c.ts"]
+
+
+def test_mistyped_boxes_are_steps():
+    steps = "- [ x] Edit src/a.ts\n- [] Edit src/b.ts\n- [ ]Edit src/c.ts\n- [x](https://example.com)\n"
+    change = one("openspec/changes/cart/tasks.md", steps)
+    assert (change.state.word, set(files(change))) == ("1 of 3 steps", {"src/b.ts", "src/c.ts"})
+
+
+def test_a_requirement_heading_without_its_space():
+    change = one("openspec/changes/cart/specs/cart/spec.md", "##REMOVED Requirements\n###Requirement: Total\nText.\n")
+    assert [(edit.action, edit.title, edit.line) for edit in change.requirements] == [("removed", "Total", 2)]

@@ -90,3 +90,19 @@ Update src/example.ts
         ("src/b.ts", 16),
     ]
     assert not any(use.declared for use in uses)
+
+
+@pytest.mark.parametrize(
+    ("step", "changed"),
+    [
+        ("python tools/seed.py --check", set()),
+        ("Sprawdź: npm test -- src/cart.test.ts", set()),
+        ("Manual QA of src/cart.ts", set()),
+        ("Copy src/cart.ts to src/basket.ts", {"src/basket.ts"}),
+        ("Add `total` (defined in src/sum.ts) to src/cart.ts", {"src/cart.ts"}),
+        ("Extend the type defined in src/sum.ts", {"src/sum.ts"}),
+        ("Update shaders/fog.wgsl", {"shaders/fog.wgsl"}),
+    ],
+)
+def test_bare_commands_and_sources_are_not_changed(step, changed):
+    assert {use.file for use in files_in("tasks.md", step, 1)} == changed

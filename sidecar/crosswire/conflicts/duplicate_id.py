@@ -1,10 +1,11 @@
 """Several items that claim one id."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from crosswire.conflicts.base import Review, finding_id, subject
 from crosswire.conflicts.phrases import listed, names, shortened
 from crosswire.formats.facts import Entity
+from crosswire.formats.ids import task_name
 from crosswire.graph.change import Change
 from crosswire.graph.names import key_of
 from crosswire.graph.view import GraphView, label
@@ -17,14 +18,36 @@ def review(graph: GraphView, change: Change) -> Review:
     edges = [*change.edges_of("DEPENDS_ON"), *(edge for each in change.work for edge in graph.needs(each))]
     involved = change.touched | {edge.target for edge in edges if edge.confidence < 1}
     versions = [*map(graph.find, involved), *change.before.values()]
-    identities = {entity.identity.value for entity in versions if entity and entity.identity}
+    identities = {name for entity in versions if entity for name in _claimed(entity)}
     findings = []
     for identity, rows in graph.tables.entities.holders_of_names(identities).items():
         answering = (graph.entity(each.entity) for each in rows)
-        holders = [entity for entity in answering if entity.identity and entity.identity.value == identity]
-        if len(holders) > 1:
+        holders = [entity for entity in answering if identity in _claimed(entity)]
+        if len(holders) > 1 and (_has_identity(holders, identity) or _is_torn_between_folders(graph, holders)):
             findings.append(Filed(_finding(graph, identity, holders), [identity]))
     return Review("duplicate_id", identities, findings)
+
+
+def _claimed(entity: Entity) -> set[str]:
+    """Its identity and, for a plain task with a number that is its folder's own, that number within the vault."""
+    if entity.identity is None:
+        return set()
+    name = entity.identity.value
+    return {name, task_name(key_of(name))} if name.startswith("task:") else {name}
+
+
+def _has_identity(holders: list[Entity], identity: str) -> bool:
+    return any(each.identity and each.identity.value == identity for each in holders)
+
+
+def _is_torn_between_folders(graph: GraphView, holders: list[Entity]) -> bool:
+    """Folders may use the same numbers, until live work names one and could mean either."""
+    meant: defaultdict[str, set[str]] = defaultdict(set)
+    for holder in holders:
+        for edge in graph.needed_by(holder.id):
+            if holder.identity and edge.confidence < 1 and graph.is_live_work(edge.source):
+                meant[edge.source].add(holder.identity.value)
+    return any(len(identities) > 1 for identities in meant.values())
 
 
 def _in_use(graph: GraphView, holder: Entity) -> bool:

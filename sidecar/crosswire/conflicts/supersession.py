@@ -1,11 +1,12 @@
-"""A replaced decision that does not say so, or live work that rests on one."""
+"""A replaced decision or document that does not say so, or live work that rests on one."""
 
 from collections.abc import Iterator
 
 from crosswire.conflicts.base import Review, finding_id, subject
 from crosswire.conflicts.phrases import called, names, sentence
+from crosswire.formats.facts import Entity
 from crosswire.graph.change import Change
-from crosswire.graph.standing import status_of
+from crosswire.graph.standing import is_unsettled_note, status_of
 from crosswire.graph.view import GraphView, type_of
 from crosswire.protocol.base import Edge
 from crosswire.protocol.findings import Finding
@@ -41,8 +42,7 @@ def _findings(graph: GraphView, old: str, stated: list[Edge]) -> Iterator[Findin
     state = entity.state
     at_status = subject(graph, old, state.path if state else None, state.line if state else None)
 
-    still_counts = not withdrawn if entity.type == "decision" else graph.is_live_work(old)
-    if in_force and still_counts and not acknowledged:
+    if in_force and not acknowledged and _seems_current(graph, entity):
         yield Finding(
             finding_id("supersession", old),
             "supersession",
@@ -65,9 +65,19 @@ def _findings(graph: GraphView, old: str, stated: list[Edge]) -> Iterator[Findin
                 )
 
 
+def _seems_current(graph: GraphView, entity: Entity) -> bool:
+    if entity.type == "decision":
+        return graph.standing(entity.id).status != "dropped"
+    if entity.type in ("note", "context"):
+        return not entity.archived and (entity.state is None or entity.state.status != "dropped")
+    return graph.is_live_work(entity.id)
+
+
 def _is_in_force(graph: GraphView, successor: str) -> bool:
-    """A decision that is only proposed replaces nothing yet."""
+    """A decision or document that is only proposed replaces nothing yet."""
     entity, status = graph.entity(successor), status_of(graph, graph.entity(successor))
+    if entity.type == "note":
+        return status != "dropped" and not is_unsettled_note(entity)
     return status == "done" or (status != "dropped" and (entity.type != "decision" or entity.state is None))
 
 

@@ -5,11 +5,12 @@ import re
 from msgspec.structs import replace
 
 from crosswire.formats.body_files import planned_files
-from crosswire.formats.facts import Entity
+from crosswire.formats.facts import Entity, State
 from crosswire.formats.ids import id_key, loose_names, name_in
-from crosswire.formats.layout import BACKLOG_FOLDERS
+from crosswire.formats.layout import BACKLOG_FOLDERS, Backlog
 from crosswire.formats.references import refs_in
 from crosswire.formats.source import Source
+from crosswire.formats.statuses import status_of
 from crosswire.formats.steps import begins_with_change
 from crosswire.formats.work import is_finished, read_work
 from crosswire.notes.yaml_values import Value
@@ -35,7 +36,8 @@ def read(source: Source) -> list[Entity] | None:
         return None
     root = source.folder(at)
     own_prefix = id_key(written_id.value).partition("-")[0]
-    prefixes = ("task", id_key(source.layout.backlogs.get(root, "task" if own_prefix == "draft" else own_prefix)))
+    backlog = source.layout.backlogs.get(root) or Backlog("task" if own_prefix == "draft" else own_prefix)
+    prefixes = ("task", id_key(backlog.prefix))
 
     def number(written: str) -> str:
         """An id without its prefix, which a project can change while its references keep the old one."""
@@ -55,22 +57,34 @@ def read(source: Source) -> list[Entity] | None:
     archived, retired = source.is_archived(at + 1), source.folders[at + 1] == "archive"
     is_by_hand = not source.values("status")
     task = read_work(source, "task", written_id.value, "backlog", naming, archived=archived, labels_too=is_by_hand)
+    task = replace(task, state=_on_board(task.state, backlog))
     claims_id = bool(source.values("id") or task.state)
     fields = source.note.front_matter.fields
     # `4.1` is a part of `4` even where it doesn't say so.
     parents = [fields[key] for key in ("parenttaskid", "parent") if key in fields]
     parents = parents or [Value(written_id.line, written_id.value.rpartition(".")[0])]
     reads_body = claims_id and not task.files and not is_finished(task)
+    # Where the file name has another id, references may follow either.
+    by_name = naming(named[1])[1:2] if named and number(named[1]) != number(written_id.value) else ()
+    names = own_name if claims_id else fallback_name, *by_name, *loose_names(written_id.value, number(written_id.value))
     return [
         replace(
             task,
             identity=source.stated(own_name, written_id.line) if claims_id else None,
-            names=(own_name if claims_id else fallback_name, *loose_names(written_id.value, number(written_id.value))),
+            names=names,
             retired=retired,
             refs=(*task.refs, *refs_in(source, parents, "CONTAINS", naming, inverse=True)),
             files=tuple(planned_files(source.path, source.note.blocks)) if reads_body else task.files,
         )
     ]
+
+
+def _on_board(state: State | None, backlog: Backlog) -> State | None:
+    """Backlog.md takes a board's last column for done. So do we, where no column has a name known to mean that."""
+    if not state or state.known or state.word.casefold() != "".join(backlog.statuses[-1:]).casefold():
+        return state
+    has_done = any(status_of(word, {}) == "done" for word in backlog.statuses)
+    return state if has_done else replace(state, status="done", known=True)
 
 
 def _is_about_a_task(source: Source, after_id: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from crosswire.formats.body_files import TICKED, distinct, files_in, planned_files
 from crosswire.formats.facts import FileUse, State
 from crosswire.formats.source import Source
@@ -14,10 +16,12 @@ MARKS: dict[str, Status] = {**dict.fromkeys(TICKED, "done"), "-": "dropped", "/"
 # People also close a step without touching its box.
 _CLOSED_IN_WORDS = re.compile(r"^[^~]{0,40}~~.*~~|✅|\*\*(?:COMPLETED?|DONE|SKIPPED|N/A)\b")
 
+_MISTYPED_BOX = re.compile(r"\[ *+([xX]?) *+\](?![(\[]) *")
+
 
 def progress(source: Source, marks: Mapping[str, Status] = MARKS) -> State | None:
     """None for a note without boxes. A step that Kiro stars as optional need not be done."""
-    steps = [(box, _status(box, marks)) for box in source.note.blocks if _is_step(box)]
+    steps = [(box, _status(box, marks)) for box in map(_mended, source.note.blocks) if _is_step(box)]
     if not steps:
         return None
     closed = sum(status in FINISHED for _, status in steps)
@@ -33,9 +37,9 @@ def progress(source: Source, marks: Mapping[str, Status] = MARKS) -> State | Non
 
 
 def open_files(source: Source, marks: Mapping[str, Status] = MARKS) -> list[FileUse]:
-    if not any(map(_is_step, source.note.blocks)):
-        return planned_files(source.path, source.note.blocks, lists_only=True)
-    blocks = source.note.blocks
+    blocks = list(map(_mended, source.note.blocks))
+    if not any(map(_is_step, blocks)):
+        return planned_files(source.path, blocks, lists_only=True)
     in_steps = (use for step in _open_steps(blocks, marks) for use in files_in(source.path, step.text, step.line))
     beside_steps = planned_files(source.path, list(_beside_open_steps(blocks, marks)), lists_only=True)
     return distinct((*in_steps, *beside_steps))
@@ -64,6 +68,13 @@ def _open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Bl
         is_open[index] = _status(block, marks) not in FINISHED if _is_step(block) else is_open.get(block.parent, False)
         if is_open[index] and block.is_prose:
             yield block
+
+
+def _mended(block: Block) -> Block:
+    """A mistyped box, such as `[]`, `[ x]` or `[ ]Add`, is none to Obsidian, but it is a step to its author."""
+    if block.kind == "item" and not block.mark and (box := _MISTYPED_BOX.match(block.text)):
+        return replace(block, mark=box[1] or " ", text=block.text[box.end() :])
+    return block
 
 
 def _is_step(block: Block) -> bool:

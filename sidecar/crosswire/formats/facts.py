@@ -17,8 +17,8 @@ class Ref(Fact, frozen=True):
     """A relation to something that is named, and found only once all files are known.
 
     `names` are tried in order, and the first that some entity answers to wins. If none does, `link` is resolved as
-    Obsidian resolves a link, to the work or decision that the note stands for, or else to the note. A `LINKS_TO`
-    always ends at the note. A `DEPENDS_ON` that finds nothing is an orphan unless it is `optional`.
+    Obsidian resolves a link, to the work or decision that the note stands for, or else to the note, and last as
+    an alias. A `LINKS_TO` always ends at the note. A `DEPENDS_ON` that finds nothing is an orphan unless `optional`.
     """
 
     relation: Relation

@@ -5,6 +5,7 @@ import unicodedata
 from urllib.parse import quote
 
 _PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u2010-\u2015]+")
+_MAX_ALIAS_CHARS = 200
 
 
 def id_key(text: str) -> str:
@@ -26,3 +27,8 @@ def loose_names(*written_ids: str) -> tuple[str, ...]:
 def task_name(written_id: str) -> str:
     """Tried before the loose name, which a plan's feature or a decision may share with a task."""
     return f"task/{id_key(written_id)}"
+
+
+def alias_names(*aliases: str) -> tuple[str, ...]:
+    """Tried last, when no id and no file name answers to a reference."""
+    return tuple(dict.fromkeys(f"alias/{key}" for alias in aliases if (key := id_key(alias[:_MAX_ALIAS_CHARS]))))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import orjson
@@ -41,17 +41,25 @@ _TASKS_STATUSES: dict[str, Status] = {
 }
 
 
+class Backlog(Struct, frozen=True):
+    prefix: str
+    # The columns of its board, in order.
+    statuses: tuple[str, ...] = ()
+
+
 class Layout(Struct, frozen=True):
     # The end of the vault's own path, in lower case, when the vault is a plan folder or lies just inside one.
     base: tuple[str, ...] = ()
     keys: dict[Field, tuple[str, ...]] = {}
     statuses: dict[str, Status] = {}
-    # The folder of each Backlog.md project, with the prefix of its ids.
-    backlogs: dict[str, str] = {}
+    # By the folder of each Backlog.md project.
+    backlogs: dict[str, Backlog] = {}
     template_folders: tuple[str, ...] = ()
     # TaskNotes marks a task by a tag or, if a key is given, by that key's value.
     task_note_key: str = ""
     task_note_value: str = "task"
+    task_note_archive_tag: str = "archived"
+    task_note_excluded_folders: tuple[str, ...] = ()
     # Obsidian Tasks: the text that a line must hold to be a task, and the meaning of marks in boxes.
     task_line_filter: str = ""
     box_marks: dict[str, Status] = {}
@@ -87,15 +95,22 @@ def make_layout(settings: Settings, markers: Mapping[str, str], vault_path: str)
         keys=keys,
         statuses=statuses,
         backlogs=_backlogs(markers),
-        template_folders=tuple(folder.strip("/") + "/" for folder in templates if folder.strip("/")),
+        template_folders=_prefixes(templates),
         task_note_key=_text(task_notes, "taskPropertyName") if by_property else "",
         task_note_value=_text(task_notes, "taskPropertyValue" if by_property else "taskTag").lstrip("#") or "task",
+        task_note_archive_tag=_text(task_notes, "fieldMapping", "archiveTag").lower() or "archived",
+        task_note_excluded_folders=_prefixes(_text(task_notes, "excludedFolders").split(",")),
         task_line_filter=_text(tasks, "globalFilter"),
         box_marks={
             _text(status, "symbol"): _TASKS_STATUSES.get(_text(status, "type"), "open")
-            for status in _list(tasks, "statusSettings", "customStatuses")
+            for group in ("coreStatuses", "customStatuses")
+            for status in _list(tasks, "statusSettings", group)
         },
     )
+
+
+def _prefixes(folders: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{name}/" for folder in folders if (name := folder.strip("/ ")))
 
 
 def _base(vault_path: str) -> tuple[str, ...]:
@@ -105,7 +120,7 @@ def _base(vault_path: str) -> tuple[str, ...]:
     return tail[-1:] if tail[-1] in _ROOT_FOLDERS or DECISION_FOLDER.fullmatch(tail[-1]) else ()
 
 
-def _backlogs(markers: Mapping[str, str]) -> dict[str, str]:
+def _backlogs(markers: Mapping[str, str]) -> dict[str, Backlog]:
     configs = sorted(path for path, text in markers.items() if is_marker(path) and re.search("project_?[nN]ame", text))
     backlogs = {}
     for path in configs:
@@ -113,7 +128,9 @@ def _backlogs(markers: Mapping[str, str]) -> dict[str, str]:
         if name.lower() == _BACKLOG_CONFIG:
             named = _backlog_setting(markers[path], "backlog_?directory") or "backlog"
             folder = posixpath.normpath(posixpath.join(folder, named))
-        backlogs[folder] = _backlog_setting(markers[path], "task_?prefix") or "task"
+        listed = re.search(r"^statuses:[ \t]*\[([^\]]*)", markers[path], re.MULTILINE)
+        statuses = tuple(word.strip(" \"'") for word in listed[1].split(",")) if listed else ()
+        backlogs[folder] = Backlog(_backlog_setting(markers[path], "task_?prefix") or "task", statuses)
     return backlogs
 
 

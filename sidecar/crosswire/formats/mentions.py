@@ -11,7 +11,10 @@ _EXTENSIONS = """adoc astro bash bat bats c cc cfg cjs clj cmake conf cpp cs csp
     env erb erl ex exs fs gd go gql gradle graphql groovy h hbs hcl heex hpp hs htm html ini ipynb iss j2 java jinja jl
     js json json5 jsonc jsx kt kts less lock lua m md mdc mdx mjs mk ml mm mod mts nix php pl plist png prisma
     properties props proto ps1 py pyi r razor rb resx rs rst sass scala scm scss service sh sln sol sql storyboard sum
-    svelte svg swift tex tf tmpl toml tpl ts tsx twig txt vue wxs xaml axaml cshtml xml yaml yml zig zsh example"""
+    svelte svg swift tex tf tmpl toml tpl ts tsx twig txt vue wxs xaml axaml cshtml xml yaml yml zig zsh example
+    avsc bazel bicep bzl cljs cu cuh edn fish frag fsi fsproj fsx gdshader gemspec glsl hlsl http ino jsonl jsonnet lean
+    liquid metal mli nim njk pbxproj po psm1 pug pyx qmd qml rake shader sv tfvars thrift tres tscn typ uxml vb vert vhd
+    vim wgsl wit xcconfig xcstrings xsd xsl"""
 _FILE_NAME = re.compile(
     rf".*[\w*\]}}]\.(?:{'|'.join(_EXTENSIONS.split())})|(?:Make|Docker|Gem|Just|Proc|Rake|Jenkins)file(?:\.\w+)?"
     r"|\.(?:\w+ignore|env(?:\.\w+)?|\w+rc|editorconfig|gitattributes)"

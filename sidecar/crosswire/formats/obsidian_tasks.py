@@ -7,7 +7,7 @@ from crosswire.formats.checklists import MARKS
 from crosswire.formats.facts import Entity, Ref, State
 from crosswire.formats.ids import id_key, loose_names, task_name
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
-from crosswire.formats.statuses import priority_of
+from crosswire.formats.statuses import priority_of, status_of
 from crosswire.notes.blocks import Block
 from crosswire.notes.inline import Tag, links_and_tags
 
@@ -15,6 +15,7 @@ _MAX_LINE_CHARS = 2000
 _ID = r"[A-Za-z0-9_-]++"
 _PRIORITIES = "🔺⏫🔼🔽⏬"
 _EMOJI_FIELDS = {"🆔": "id", "⛔": "dependson", "➕": "created"}
+_ID_FIELD = re.compile(rf"🆔\ufe0f? *+({_ID})")
 _LAST_FIELD = re.compile(
     rf"(?:(?P<emoji>[🆔⛔🏁➕🛫⏳⌛📅📆🗓✅❌])\ufe0f?\s*+(?P<value>{_ID}(?:\s*+,\s*+{_ID})*+)"
     rf"|(?P<priority>[{_PRIORITIES}])\ufe0f?|🔁\ufe0f?[A-Za-z0-9, !]++"
@@ -32,15 +33,24 @@ def read(source: Source) -> list[Entity]:
     for box in source.note.checkboxes:
         line = box.text.partition("\n")[0]
         title, fields = _split_fields(line)
-        if ("id" in fields or "dependson" in fields) and source.layout.task_line_filter in line:
+        if ("id" in fields or _has_dependency(fields)) and source.layout.task_line_filter in line:
             key = fields.get("id") or f"{source.path[:-3]}#{id_key(title)[:40]}"
             holders[key] += 1
             tasks.append(_task(source, box, key, f"{source.path}#{holders[key]}", title, fields))
     return tasks
 
 
+def _has_dependency(fields: dict[str, str]) -> bool:
+    """People who have never heard of the plugin write `⛔ blocked` too."""
+    written = fields.get("dependson", "")
+    return bool(written) and not (written.isalpha() and status_of(written, {}) in ("blocked", "dropped"))
+
+
 def _split_fields(line: str) -> tuple[str, dict[str, str]]:
-    """The plugin takes fields from the end of the line, so an emoji within the description is only a picture."""
+    """The plugin takes fields from the end of the line, so an emoji within the description is only a picture.
+
+    An id is taken from anywhere, since what waits for it would otherwise be called an orphan.
+    """
     fields: dict[str, str] = {}
     line = line.rstrip()
     for _ in range(30):
@@ -54,6 +64,8 @@ def _split_fields(line: str) -> tuple[str, dict[str, str]]:
         elif found["emoji"] in _EMOJI_FIELDS:
             fields[_EMOJI_FIELDS[found["emoji"]]] = found["value"]
         line = line[: found.start()].rstrip()
+    if "id" not in fields and (misplaced := _ID_FIELD.search(line)):
+        fields["id"] = misplaced[1]
     return re.sub(r"^#\S+\s+", "", line), fields
 
 

@@ -12,6 +12,7 @@ from crosswire.formats.facts import Entity, RequirementEdit
 from crosswire.formats.ids import loose_names
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
 from crosswire.formats.spec_folders import SpecFolder
+from crosswire.notes.blocks import Block, parse_blocks
 
 Edit = Literal["added", "modified", "removed", "renamed"]
 
@@ -19,6 +20,7 @@ _EDITS: tuple[Edit, ...] = ("added", "modified", "removed", "renamed")
 _SECTION = re.compile(r"[\W\d]*(\w+)\s+requirements?\b", re.IGNORECASE)
 _REQUIREMENT = re.compile(r"[*_]*requirement[*_\s]*[:：][*_\s]*(.+)", re.IGNORECASE)
 _LISTED = re.compile(r"[*_]*(?:(from|to)[*_]*[:：][*_]*\s*)?`?(?:#*\s*(requirement)\s*[:：])?\s*([^`]+)", re.IGNORECASE)
+_TIGHT_HEADING = re.compile(r"^#{2,4}(?=(?:\w+ )?requirement)", re.IGNORECASE | re.MULTILINE)
 _ARCHIVE_DATE = re.compile(r"\d{4}-\d\d-\d\d-")
 
 
@@ -72,10 +74,16 @@ def _requirement_id(source: Source, root: int, capability_at: int, title: str) -
     return "requirement:" + "/".join(filter(None, (source.folder(root - 1), capability, name)))
 
 
+def _blocks(source: Source) -> list[Block]:
+    """OpenSpec takes `###Requirement: NAME` for a heading, though Markdown wants a space."""
+    body, mended = _TIGHT_HEADING.subn(r"\g<0> ", source.note.body)
+    return parse_blocks(body, source.note.body_line) if mended else source.note.blocks
+
+
 def _current_requirements(source: Source, root: int) -> list[Entity] | None:
     requirements = {}
-    for heading in source.note.headings:
-        if found := _REQUIREMENT.match(heading.text):
+    for heading in _blocks(source):
+        if heading.level and (found := _REQUIREMENT.match(heading.text)):
             title = found[1][:MAX_TITLE_CHARS]
             key = _requirement_id(source, root, root + 2, title)
             requirements[key] = Entity(
@@ -99,7 +107,7 @@ def _edits(source: Source, root: int, capability_at: int) -> Iterator[Requiremen
 
 def _edited_titles(source: Source) -> Iterator[tuple[Edit, str, int]]:
     action: Edit | None = None
-    for block in source.note.blocks:
+    for block in _blocks(source):
         if block.kind == "heading":
             if found := _REQUIREMENT.match(block.text):
                 yield from [(action, found[1], block.line)] if action else []

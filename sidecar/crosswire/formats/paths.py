@@ -77,4 +77,5 @@ def _entries(value: Value, remark: str) -> Iterator[tuple[str, str, int]]:
                 written, *rest = _REMARK.split(text, maxsplit=1)
                 if linked := _LINKED.match(text):
                     written, rest = linked[linked.lastindex or 0], [text[linked.end() :]]
+                    written += ".md" * (linked.lastindex == 1 and not posixpath.splitext(written)[1])
                 yield written, "".join(rest) or remark, member.line

@@ -5,24 +5,34 @@ import re
 
 from msgspec.structs import replace
 
-from crosswire.formats.facts import Entity, Ref
-from crosswire.formats.ids import id_key, loose_names, name_in, task_name
-from crosswire.formats.references import Naming, anywhere, refs_in
+from crosswire.formats.facts import Entity, Ref, State
+from crosswire.formats.ids import alias_names, id_key, loose_names, name_in, task_name
+from crosswire.formats.references import Naming, anywhere, refs_in, supersessions
 from crosswire.formats.source import Source
 from crosswire.formats.work import read_work
 from crosswire.protocol.base import EntityType
 
 _LEADING_ID = re.compile(r"(?!\d{4}-\d\d)(?:[^\W\d_]{1,12}[-_]?)?\d+(?:\.\d+)*(?=[-_ ]|$)")
 _PLAN_NOTE = re.compile(r"(?:.*[-_. ])?plan", re.IGNORECASE)
+_OUT_OF_DATE = re.compile(
+    r"^[^\w\n]{0,12}+(?:!?\w{1,10}[^\w\n]{1,6}+){0,4}?(super[sc]eded|replaced by|deprecated|obsolete|outdated)\b"
+    r"(?! by\W*(?:$|none|n/a))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BANNER_CHARS = 400
 
 
 def read(source: Source) -> list[Entity] | None:
     fields = source.note.front_matter.fields
-    if ("defaults" in fields or "overrides" in fields) and _PLAN_NOTE.fullmatch(source.note.name):
+    has_context = "defaults" in fields or "overrides" in fields
+    if has_context and _PLAN_NOTE.fullmatch(source.note.name):
         plan = _read(source, "plan", "plain")
         return [replace(plan, names=(*plan.names, _plan_of_folder(posixpath.dirname(source.path))))]
     if source.values("status") and (source.values("depends_on") or source.values("files") or source.values("blocks")):
-        return [read_task(source, "plain")]
+        task = read_task(source, "plain")
+        return [replace(task, names=(*task.names, *alias_names(source.note.front_matter.text("title"))))]
+    if has_context and ("plans" in source.folders or source.note.front_matter.text("type").lower() == "plan"):
+        return [_read(source, "plan", "plain")]
     return None
 
 
@@ -33,10 +43,27 @@ def read_task(source: Source, format_name: str) -> Entity:
     keys = ("parent",) if source.note.front_matter.text("plan").isdigit() else ("parent", "plan")
     parents = [fields[key] for key in keys if key in fields]
     parent_refs = list(refs_in(source, parents, "CONTAINS", naming(source), inverse=True))
-    refs = task.refs
-    if not task.identity and fields.keys() & source.keys("depends_on") == {"dependencies"}:
-        refs = tuple(replace(ref, optional=True) if _may_be_a_package(ref) else ref for ref in refs)
+    refs = [
+        replace(ref, optional=True) if not task.identity and _may_be_foreign(source, ref) else ref for ref in task.refs
+    ]
     return replace(task, refs=(*refs, *(parent_refs or [_plan_nearby(source)])))
+
+
+def as_document(source: Source, note: Entity) -> Entity:
+    """A note that is no work may still be depended on by its id, and replace another document or be replaced."""
+    state = source.state(source.declared("status"))
+    names = names_of(source) if state or source.values("id") else ()
+    start = source.note.front_matter.end
+    if not state and (banner := _OUT_OF_DATE.search(source.note.text, start, start + _BANNER_CHARS)):
+        line = source.note.text.count("\n", 0, banner.end()) + 1
+        state = State(status="dropped", word=banner[1], path=source.path, line=line)
+    return replace(
+        note,
+        names=(*note.names, *names),
+        state=state if state and state.known else None,
+        archived=source.is_archived() or bool(state and state.word.lower() == "archived"),
+        refs=tuple(supersessions(source, naming(source))),
+    )
 
 
 def naming(source: Source) -> Naming:
@@ -88,5 +115,9 @@ def _plan_nearby(source: Source) -> Ref:
     return Ref(relation="CONTAINS", text="plan", path=source.path, line=1, names=names, inverse=True, optional=True)
 
 
-def _may_be_a_package(ref: Ref) -> bool:
-    return ref.text == ref.link and not ref.text[-1:].isdigit()
+def _may_be_foreign(source: Source, ref: Ref) -> bool:
+    """Where notes have no ids, `#12` may be a tracker's issue, and a word under `dependencies` a package."""
+    if ref.text.startswith("#"):
+        return not _LEADING_ID.match(source.note.name)
+    keys = source.note.front_matter.fields.keys() & source.keys("depends_on")
+    return keys == {"dependencies"} and ref.text == ref.link and not ref.text[-1:].isdigit()

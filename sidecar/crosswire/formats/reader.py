@@ -16,9 +16,9 @@ from crosswire.formats import (
     tasknotes,
 )
 from crosswire.formats.facts import Entity, Facts, Problem, Ref, Stated
+from crosswire.formats.ids import alias_names
 from crosswire.formats.layout import Layout
 from crosswire.formats.problems import problems_of
-from crosswire.formats.references import supersessions
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
 from crosswire.notes.note import Note, SideFile
 
@@ -100,19 +100,15 @@ def read_link_facts(note: Note) -> Facts:
 
 
 def _note_entity(source: Source, *, stands_alone: bool) -> Entity:
-    """A note that is no work may still be depended on by its id, and replace another document."""
-    stands_alone = stands_alone and bool(source.note.front_matter.fields)
-    state = source.state(source.declared("status")) if stands_alone else None
-    return Entity(
+    note = Entity(
         id=f"note:{source.path}",
         type="note",
         home=source.path,
         path=source.path,
         title=source.note.title[:MAX_TITLE_CHARS],
-        names=plain.names_of(source) if state or (stands_alone and source.values("id")) else (),
-        state=state if state and state.known else None,
-        refs=tuple(supersessions(source, plain.naming(source))) if stands_alone else (),
+        names=alias_names(*source.note.aliases),
     )
+    return plain.as_document(source, note) if stands_alone else note
 
 
 def _conflict_copy(source: Source) -> Facts:

@@ -17,9 +17,16 @@ Naming = Callable[[str], tuple[str, ...]]
 NOTHING = re.compile(
     r"[\W_]*(?:(?:none|nothing|n/?a|nil|null|no|false|tbd|无|なし)(?:\s*[(,.:;—–*].*|\s+-\s.*)?)?", re.I
 )
-_ELSEWHERE = re.compile(r"://|^[\w.-]+/[\w.-]+#\d+$|^(?:pr|issue|gh)\W*\d+$|\{\{|<%", re.IGNORECASE)
+# What a note may well depend on without the vault's holding it as a note.
+_ELSEWHERE = re.compile(
+    r"://|^[\w.-]+/[\w.-]+#\d+$|^(?:pr|issue|gh)\W*\d+$|\{\{|<%"
+    r"|/[^/]*\.(?!md\b)[a-z]{1,6}\]*$|\.(?:png|jpe?g|svg|pdf|canvas|base)\]*$",
+    re.IGNORECASE,
+)
+_PROSE = re.compile(r"(?i:waiting|awaiting|pending|needs)\s\D+|[a-z]+(?:\s[^\d\s]+){2,}|[^\W\d_]+(?:\s[^\d\s]+){5,}")
 _REMARK = re.compile(r"\s(?:\(|[-–—]\s).*|:\s.*")
-_SEVERAL_IDS = re.compile(r"(?:[A-Za-z]+-\d[\d.]*+\s*+){2,}")
+_BETWEEN_IDS = re.compile(r"(?:[\s,，、;&+]|\band\b)++")
+_SHORT_ID = re.compile(r"(?:[A-Za-z]+-?|#)?\d[\d.]*")
 _TARGET_KEYS = ("uid", "id", "task", "ref", "target", "path", "link", "name")
 _MAX_REFERENCE_CHARS = 500
 
@@ -39,7 +46,8 @@ def declared_refs(source: Source, naming: Naming) -> list[Ref]:
 
 def supersessions(source: Source, naming: Naming) -> Iterator[Ref]:
     for key, value in source.note.front_matter.fields.items():
-        if key in ("supersedes", "supercedes", "replaces"):
+        # Without a status, `replaces` is as likely to be about a tool or a spare part as about a document.
+        if key in ("supersedes", "supercedes") or (key == "replaces" and source.values("status")):
             yield from refs_in(source, [value], "SUPERSEDES", naming)
         elif key in ("supersededby", "supercededby", "replacedby"):
             yield from refs_in(source, [value], "SUPERSEDES", naming, inverse=True)
@@ -52,7 +60,8 @@ def refs_in(
         written = [(f"[[{link.target}]]", link.target, link.target) for link in links_in(text, line) if link.target]
         if not written and not NOTHING.fullmatch(text):
             text = text[:_MAX_REFERENCE_CHARS].strip("`'\"“”‘’")
-            ids = text.split() if _SEVERAL_IDS.fullmatch(text) else [text]
+            parts = [part for part in _BETWEEN_IDS.split(text) if part]
+            ids = parts if all(map(_SHORT_ID.fullmatch, parts)) else [text]
             written = [(one, _REMARK.sub("", one), one) for one in ids]
         for shown, written_id, link in written:
             yield Ref(
@@ -63,7 +72,7 @@ def refs_in(
                 names=() if shown != link and not _may_be_id(link) else naming(written_id),
                 link=link,
                 inverse=inverse,
-                optional=inverse or bool(_ELSEWHERE.search(shown)),
+                optional=inverse or bool(_ELSEWHERE.search(shown) or _PROSE.fullmatch(shown)),
             )
 
 

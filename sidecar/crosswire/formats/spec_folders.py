@@ -10,7 +10,7 @@ from crosswire.formats.facts import Entity
 from crosswire.formats.ids import loose_names, name_in
 from crosswire.formats.references import anywhere
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
-from crosswire.formats.work import is_finished, read_work
+from crosswire.formats.work import context_values, is_finished, read_work
 from crosswire.protocol.base import Status
 
 # Whose word on the status counts, best first. The main document usually says `Draft` for ever.
@@ -52,6 +52,8 @@ class SpecFolder:
             names=() if supplement else (self.own_name(self.name), *loose_names(self.name)),
             notes=(self.source.path,),
             archived=self.archived,
+            defaults=context_values(self.source, "defaults"),
+            overrides=context_values(self.source, "overrides"),
         )
 
     def main_document(self) -> Entity:

@@ -57,8 +57,9 @@ _SOURCE_CUE = re.compile(
     r"\b(?:see|per|like|unlike|using|uses?|via|against|follow(?:s|ing)?|mirror(?:s|ing)?|match(?:es|ing)|reus(?:es?|ing)"
     r"|based on|similar to|same as|according to|analogous to|model+ed (?:on|after)|consistent with|alongside|next to"
     r"|cf\.?|e\.g\.,?|ref(?:erence)?:?|run(?:s|ning)?|calls?|calling|reads?|reading|imports?|by|instead of|not"
-    r"|verify|confirm|review|inspect"
+    r"|verify|confirm|review|inspect|copy|(?:qa|review|audit|walkthrough) of"
     r"|(?:as(?:\s\w+)?|already|described|documented|specified|listed|shown|patterns?|conventions?)\s(?:in|at|of|from)"
+    r"|(?<=\()(?:defined|declared) in"
     rf"|según|selon|gemäß|conforme|como en|wie in){_FILLER}",
     re.IGNORECASE,
 )
@@ -79,6 +80,11 @@ _OUTCOME = re.compile(
 _REMARK = re.compile(r"[\s*]*(?:[(（\[]([^()（）\[\]]{1,40})|[-–—:]\s(.{1,40}))")
 _TEST_FILE = re.compile(r"(?:^|[/_.-])(?:tests?|spec)[/_.-]|Tests?\.")
 _RUNS = re.compile(r"\b(?:(?:re-?)?run|execute|review|read|see|audit|inspect|existing)\b", re.IGNORECASE)
+# A command typed without backticks, which looks the same in any language.
+_PROGRAM = re.compile(
+    r"(?<![\w-])(?:python3?|node|bash|sh|pytest|npx|tsx|(?:npm|pnpm|yarn|bun|go|cargo|deno|dotnet) (?:run|test))"
+    r"(?: (?:-[\w=-]*|vitest|jest|pytest|playwright|test|run))* $"
+)
 _SCRIPT = re.compile(r".*\.(?:sh|bash|bat|ps1)|\./(?:scripts?|bin|tools)/.*")
 
 
@@ -114,7 +120,7 @@ def begins_with_change(text: str) -> bool:
 def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Action | None:
     near = before[-60:]
     is_quoted = before.count('"') % 2 == 1 and not near.endswith('"')
-    if is_quoted or _SOURCE_CUE.search(near) or _FORBIDDEN.search(before):
+    if is_quoted or _SOURCE_CUE.search(near) or _PROGRAM.search(near) or _FORBIDDEN.search(before):
         return None
     verb = _governing_verb(before, after)
     # "Test the login in PATH" asks for a test to be written, and "Ensure X in PATH" for X.

@@ -12,10 +12,13 @@ def read(source: Source) -> list[Entity] | None:
     if not source.values("status") or not _is_marked(source):
         return None
     task = read_task(source, "tasknotes")
-    return [replace(task, archived=task.archived or any(tag.value == "archived" for tag in task.tags))]
+    is_archived = any(tag.value == source.layout.task_note_archive_tag for tag in task.tags)
+    return [replace(task, archived=task.archived or is_archived)]
 
 
 def _is_marked(source: Source) -> bool:
+    if source.path.startswith(source.layout.task_note_excluded_folders):
+        return False
     key, wanted = source.layout.task_note_key, source.layout.task_note_value.lower()
     if key:
         value = source.note.front_matter.fields.get(normal_key(key))

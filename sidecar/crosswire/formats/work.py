@@ -65,7 +65,7 @@ def context_values(source: Source, key: str) -> dict[str, Stated]:
             values |= {name: source.stated(text, line) for name, text, line in _flatten(member, "")}
         elif key == "overrides":
             values |= {name.strip(): source.stated("", member.line) for name in member.text.split(",")}
-    return values
+    return {name.removeprefix("defaults."): stated for name, stated in values.items()}
 
 
 def _flatten(value: Value, prefix: str) -> Iterator[tuple[str, str, int]]:

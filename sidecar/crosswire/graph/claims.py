@@ -10,6 +10,7 @@ from crosswire.store.work import Claim
 from crosswire.vault.patterns import matcher
 
 WILDCARD = re.compile(r"[*?]")
+_FILE_NAME = re.compile(r".*\..*|(?:make|docker|container|gem|just|proc|rake|jenkins)file|licen[sc]e|readme|codeowners")
 
 
 def base_of(spot: str) -> str:
@@ -62,5 +63,8 @@ def _covers(claim: Claim, spot: str) -> bool:
         return spot.startswith(f"{claim.spot}/")
     # Brackets are literal, as in a web framework's `[id].tsx`.
     matches = matcher(re.sub(r"[\[\]\\!#]", r"\\\g<0>", claim.spot))
-    is_folder = "." not in spot.rpartition("/")[2]
-    return matches(spot) or (is_folder and matches(f"{spot}/{claim.spot.rpartition('/')[2]}"))
+    if matches(spot):
+        return True
+    # `*.css` says nothing of any one folder, whereas `src/**/*.css` reaches into each folder of `src`.
+    is_folder = not _FILE_NAME.fullmatch(spot.rpartition("/")[2])
+    return is_folder and bool(claim.base) and matches(f"{spot}/{claim.spot.rpartition('/')[2]}")

@@ -8,6 +8,7 @@ from crosswire.formats.facts import Entity, Stated
 from crosswire.graph.change import Change
 from crosswire.graph.memo import Memo
 from crosswire.graph.view import GraphView, closure
+from crosswire.notes.links import name_key
 from crosswire.protocol.base import Edge
 
 
@@ -33,7 +34,8 @@ def chain_of(graph: GraphView, entity_id: str) -> list[str]:
 
 
 def own_values(entity: Entity) -> dict[str, Stated]:
-    return entity.defaults | {key: stated for key, stated in entity.overrides.items() if stated.value}
+    """Where `defaults:` has the key too, what stands under `overrides:` is the reason rather than the value."""
+    return {key: stated for key, stated in entity.overrides.items() if stated.value} | entity.defaults
 
 
 def values_along(graph: GraphView, chain: list[str]) -> dict[str, Setting]:
@@ -49,10 +51,12 @@ def values_along(graph: GraphView, chain: list[str]) -> dict[str, Setting]:
 
 def differences(graph: GraphView, entity: Entity) -> Iterator[Difference]:
     inherited = values_along(graph, chain_of(graph, entity.id)[:-1])
-    declared = tuple(f"{key.casefold()}." for key in entity.overrides)
+    keys = tuple(f"{key.casefold()}." for key in entity.overrides)
+    documents = {name_key(key.strip("[]")) for key in entity.overrides if key.endswith(("]]", ".md"))}
     for key, own in own_values(entity).items():
         if (setting := inherited.get(key.casefold())) and not _agree(setting.stated, own):
-            yield Difference(key, own, setting, f"{key.casefold()}.".startswith(declared))
+            declared = f"{key.casefold()}.".startswith(keys) or name_key(setting.stated.path) in documents
+            yield Difference(key, own, setting, declared)
 
 
 def override_edges(graph: GraphView, entity: Entity) -> list[Edge]:
@@ -75,4 +79,9 @@ def heirs_of_change(graph: GraphView, change: Change) -> set[str]:
 
 
 def _agree(one: Stated, other: Stated) -> bool:
-    return one.value.casefold().split() == other.value.casefold().split()
+    return _members(one) == _members(other)
+
+
+def _members(stated: Stated) -> set[str]:
+    """A value without its case and spacing and, if it is a list, without its order."""
+    return {" ".join(member.split()) for member in stated.value.casefold().split(",")}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from crosswire.errors import UnknownEntityError
-from crosswire.formats.ids import id_key
+from crosswire.formats.ids import alias_names, id_key
 from crosswire.graph.names import note_name, stand_in_name
 from crosswire.graph.resolve import preferred
 from crosswire.graph.view import GraphView, label, type_of
@@ -12,6 +12,7 @@ from crosswire.notes.links import name_key
 from crosswire.protocol.base import EntityType
 
 TYPE_WORD = re.compile(r"(plan|task|agent|feature|decision|adr)(?::\s*|\s+)(.+)", re.IGNORECASE)
+AGENT_OF_PLAN = re.compile(r"plan\s*(\d+)\W+(?:agent|task)\s*(\d+)", re.IGNORECASE)
 TYPE_ALIASES = {"agent": "task", "adr": "decision"}
 NUMBERED_TYPES: tuple[EntityType, ...] = ("task", "plan", "decision", "feature")
 CANDIDATES_SHOWN = 10
@@ -47,7 +48,12 @@ def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
     def holders(name: str) -> list[str]:
         return preferred(entities.holders(name))
 
+    def stood_for(notes: list[str]) -> list[str]:
+        return [each for note in notes for each in holders(stand_in_name(label(note))) or [note]]
+
     yield existing(text)
+    if agent := AGENT_OF_PLAN.fullmatch(text):
+        yield [each for each in holders(f"id/{id_key(f'{agent[1]}#{agent[2]}')}") if type_of(each) == "task"]
     if typed := TYPE_WORD.fullmatch(text):
         kind = TYPE_ALIASES.get(typed[1].lower(), typed[1].lower())
         yield existing(f"{kind}:{typed[2]}")
@@ -61,9 +67,10 @@ def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
     yield existing(f"file:{path}", f"tag:{text.removeprefix('#').lower()}" if text.startswith("#") else "")
     notes = [each for name in {path, f"{path}.md"} for each in holders(note_name(name_key(name)))]
     notes = [each for each in notes if f"/{path.casefold()}" in f"/{label(each).casefold()}"]
-    yield [each for note in notes for each in holders(stand_in_name(label(note))) or [note]]
+    yield stood_for(notes)
     titled = nodes.nodes_titled(text)
     yield [node.id for node in titled if node.type in NUMBERED_TYPES]
+    yield [each for name in alias_names(path) for each in stood_for(holders(name))]
     yield nodes.file_ids_ending(f"/{path}")
     yield [node.id for node in titled if node.type != "concept"]
     yield [node.id for node in titled]

@@ -10,9 +10,10 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from crosswire.formats.facts import Entity, Ref
+from crosswire.formats.ids import alias_names
 from crosswire.graph.memo import Memo
 from crosswire.graph.names import CONTEXT_SCOPE, note_name, stand_in_name
-from crosswire.graph.view import label
+from crosswire.graph.view import label, type_of
 from crosswire.notes.links import name_key, resolve_link
 from crosswire.protocol.base import Edge
 from crosswire.store.entities import EntityTables, Name, Orphan
@@ -64,13 +65,18 @@ class Resolver:
             lookups.add(name)
             return preferred(self._holders(name))
 
+        def stood_for(holder: str) -> list[str]:
+            return look_up(stand_in_name(label(holder))) if type_of(holder) == "note" else []
+
         for name in ref.names:
             if holders := look_up(name):
                 return holders
         path = ref.link and resolve_link(ref.link, ref.path, lambda key: [label(n) for n in look_up(note_name(key))])
-        if not path:
-            return []
-        return (ref.relation != "LINKS_TO" and look_up(stand_in_name(path))) or [f"note:{path}"]
+        found = [f"note:{path}"] if path else []
+        if ref.relation == "LINKS_TO":
+            return found
+        found = found or [holder for name in alias_names(ref.link) for holder in look_up(name)]
+        return list(dict.fromkeys(each for holder in found for each in stood_for(holder) or [holder]))
 
     def _ancestor(self, entity: Entity, edges: list[Edge], lookups: set[str]) -> str | None:
         """The entity's parent, or else the nearest `project.md` or `workspace.md` at or above its folder."""

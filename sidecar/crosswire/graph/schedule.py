@@ -9,6 +9,7 @@ from typing import NamedTuple
 from crosswire.formats.facts import MEDIUM_PRIORITY
 from crosswire.graph.claims import claims_touching
 from crosswire.graph.order import prerequisites, successors
+from crosswire.graph.standing import is_unsettled_note
 from crosswire.graph.traverse import walk
 from crosswire.graph.view import GraphView, label, type_of
 
@@ -38,7 +39,11 @@ def ready_among(graph: GraphView, tasks: list[str]) -> list[str]:
     def has_open_subtasks(task: str) -> bool:
         return any(type_of(child) == "task" and graph.is_live_work(child) for child in graph.children(task))
 
-    ready = [task for task in tasks if not (task in orphaned or prerequisites(graph, task) or has_open_subtasks(task))]
+    def waits(task: str) -> bool:
+        notes = (graph.entity(edge.target) for edge in graph.needs(task) if type_of(edge.target) == "note")
+        return bool(prerequisites(graph, task)) or any(map(is_unsettled_note, notes))
+
+    ready = [task for task in tasks if not (task in orphaned or waits(task) or has_open_subtasks(task))]
     graph.find.preload(ready)
     return ready
 

@@ -3,6 +3,7 @@
 from datetime import date, datetime, time, timedelta
 
 from crosswire.formats.facts import Entity
+from crosswire.formats.statuses import decision_status_of
 from crosswire.graph.resolve import parent_among
 from crosswire.graph.view import WORK_TYPES, GraphView, type_of
 from crosswire.protocol.base import FINISHED, Status
@@ -17,6 +18,13 @@ def has_standing(entity: Entity) -> bool:
 
 def status_of(graph: GraphView, entity: Entity) -> Status | None:
     return graph.standing(entity.id).status if has_standing(entity) else entity.state.status if entity.state else None
+
+
+def is_unsettled_note(entity: Entity) -> bool:
+    """Whether a note that is no task still says "to do", "draft" or the like, rather than "approved" or "done"."""
+    if entity.type != "note" or entity.archived or entity.state is None or entity.state.status in FINISHED:
+        return False
+    return decision_status_of(entity.state.word, {}) != "done"
 
 
 def start_of(day: date) -> float:

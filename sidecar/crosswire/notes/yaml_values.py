@@ -15,6 +15,8 @@ _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 # YAML takes an unquoted wikilink for a list in a list, and a template's placeholder for a map in a map.
 _DOUBLE_BRACKETS = re.compile(r"\[\[(?![\"'])[^\[\]]+\]\]|\{\{[^{}]*\}\}")
 
+_NUMBERS = re.compile(r"(?:[ ,]++#\d++)++ *")
+
 
 class Value(Struct, frozen=True):
     """A scalar (`text`), a list (`items`) or a map (`fields`, as written). A field's line is that of its key."""
@@ -81,12 +83,18 @@ class _Loader:
         count_before = self._count
         self._count += 1
         if isinstance(event, yaml.ScalarEvent):
-            value = Value(line, "" if not event.style and event.value in _NULLS else event.value.strip())
+            value = Value(line, event.value.strip() if event.style or event.value not in _NULLS else self._null(event))
         else:
             value = self._collection(event, depth + 1, line)
         if event.anchor:
             self._anchors[event.anchor] = value, self._count - count_before, max(self._deepest - depth, 0)
         return value
+
+    def _null(self, event: Any) -> str:
+        """YAML takes the value of `depends_on: #12` for a comment."""
+        mark = event.end_mark
+        numbers = mark.line < len(self._lines) and _NUMBERS.fullmatch(self._lines[mark.line], mark.column)
+        return numbers[0].strip() if numbers else ""
 
     def _alias(self, anchor: str, depth: int, line: int) -> Value:
         if anchor not in self._anchors:
