@@ -11,7 +11,6 @@ from crosswire.formats.layout import BACKLOG_FOLDERS, Backlog
 from crosswire.formats.references import refs_in
 from crosswire.formats.source import Source
 from crosswire.formats.statuses import status_of
-from crosswire.formats.steps import begins_with_change
 from crosswire.formats.work import is_finished, read_work
 from crosswire.notes.yaml_values import Value
 
@@ -89,6 +88,8 @@ def _on_board(state: State | None, backlog: Backlog) -> State | None:
 
 def _is_about_a_task(source: Source, after_id: str) -> bool:
     """Whether a note that only its file name gives an id is the task's report or design, as `task-7-SUMMARY` is."""
+    from crosswire.formats.steps import begins_with_change  # its patterns are slow to compile
+
     if after_id.startswith(" - ") or begins_with_change(after_id.replace("-", " ")):
         return False
     is_report = _DOCUMENT.search(after_id) or _REPORT_TITLE.search(source.title())

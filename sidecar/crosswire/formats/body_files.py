@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from crosswire.formats.facts import FileUse
 from crosswire.formats.labels import split_label
-from crosswire.formats.steps import changed_files
 from crosswire.notes.blocks import Block
 from crosswire.notes.front_matter import normal_key
 
@@ -36,6 +35,8 @@ TICKED = frozenset("xX✓✔")
 
 def files_in(path: str, text: str, line: int, *, role: str = "step") -> Iterator[FileUse]:
     """`role` is that of a step, of an entry in a list of files or of impacts, or empty for running prose."""
+    from crosswire.formats.steps import changed_files  # its patterns are slow to compile
+
     for mention, action in changed_files(text, needs_verb=not role):
         for file in mention.files:
             if not (mention.is_broad and _is_vague(file, role)) and not _NOT_A_PLACE.fullmatch(file):

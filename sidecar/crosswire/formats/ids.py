@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import quote
 
 _PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u2010-\u2015]+")
 _MAX_ALIAS_CHARS = 200
 
 
+@lru_cache(maxsize=4096)
 def id_key(text: str) -> str:
     """The same for `BACK-012.3`, `back 12.03` and `Back12/3`, but not for `BACK-12.30`. It holds no `/`."""
     parts = _PART.findall(unicodedata.normalize("NFKC", text).casefold())
     return "-".join(part.lstrip("0") or "0" if part.isdigit() else part for part in parts)
 
 
+@lru_cache(maxsize=4096)
 def name_in(scope: str, folder: str, written_id: str) -> str:
     """The name of an id that means something only within a folder."""
     return f"{scope}:{quote(folder, safe='')}/{id_key(written_id)}"

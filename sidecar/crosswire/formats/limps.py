@@ -17,6 +17,7 @@ from crosswire.protocol.base import FINISHED
 
 _PLAN_FOLDER = re.compile(r"(\d{3,5})(?!-\d\d-\d\d)[-_ ]+(.+)")
 _AGENT_NOTE = re.compile(r"(?:agent[-_ ]?)?(\d{1,3})(?!\d)", re.IGNORECASE)
+_NUMBER_SIGN = re.compile(r"#\d")
 _FEATURE = re.compile(r"(?:Feature\s*)?#(\d{1,6})\b[\s:.–—-]*(.*)", re.IGNORECASE)
 _AGENT = re.compile(r"(?:agent[-_ :]*)?#?(\d{1,3})(?:[-_][^\W\d].*)?", re.IGNORECASE)
 _AGENT_OF_PLAN = re.compile(
@@ -154,7 +155,7 @@ def _read_agent(plan: _Plan, number: str) -> Entity:
 
 
 def _features(source: Source) -> Iterator[tuple[Block, str, str, Sequence[Block]]]:
-    blocks = source.note.blocks if re.search(r"#\d", source.note.body) else []
+    blocks = source.note.blocks if _NUMBER_SIGN.search(source.note.body) else []
     for index, block in enumerate(blocks):
         if block.level > 1 and (feature := _FEATURE.match(block.text)):
             yield block, feature[1], feature[2], blocks[index + 1 : section_end(blocks, index)]

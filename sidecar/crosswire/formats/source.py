@@ -31,6 +31,7 @@ KEYS: dict[Field, tuple[str, ...]] = {
 }
 ARCHIVE_FOLDER = re.compile(r"[\W\d_]*(?:archives?|archived|completed|done)")
 MAX_TITLE_CHARS = 200
+_MARKUP = re.compile(r"[*`\[\]]")
 
 
 class Source:
@@ -62,17 +63,20 @@ class Source:
 
     def keys(self, field: Field) -> tuple[str, ...]:
         own = self.layout.keys.get(field)
-        return (*map(normal_key, own), *KEYS[field]) if own else KEYS[field]
+        return tuple(dict.fromkeys((*map(normal_key, own), *KEYS[field]))) if own else KEYS[field]
 
     def values(self, field: Field) -> list[Value]:
         """What the front matter gives for a field, under any of its keys."""
         fields = self.note.front_matter.fields
-        return [fields[key] for key in dict.fromkeys(self.keys(field)) if key in fields] if fields else []
+        return [fields[key] for key in self.keys(field) if key in fields] if fields else []
 
     def declared(self, field: Field) -> Stated | None:
         """A field's first text in the front matter."""
-        members = (member for value in self.values(field) for member in value.members())
-        return next((self.stated(member.text, member.line) for member in members if member.text), None)
+        for value in self.values(field):
+            for member in value.members():
+                if member.text:
+                    return self.stated(member.text, member.line)
+        return None
 
     def written(self, field: Field) -> Stated | None:
         """A field's text in the front matter or, failing that, in a label near the top of the body."""
@@ -93,7 +97,7 @@ class Source:
         if written is None:
             return None
         status = status_of(written.value, self.layout.statuses)
-        word = re.sub(r"[*`\[\]]", "", written.value[:60]).strip()
+        word = _MARKUP.sub("", written.value[:60]).strip()
         return State(status=status or "open", word=word, path=self.path, line=written.line, known=bool(status))
 
     def title(self) -> str:

@@ -64,10 +64,14 @@ _STATUS_OF = {"".join(_words(word)): status for status, words in _WORDS.items() 
 def status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
     """The status that `text` begins with, in any case and spacing. `own_words` come before the table."""
     own = {_own_key(word): status for word, status in own_words.items()}
+    if own and (status := own.get(_own_key(text))):
+        return status
     words = _words(text)
-    phrases = ("".join(words[:length]) for length in range(min(len(words), _LONGEST_PHRASE), 0, -1))
-    known = (status for phrase in phrases if (status := own.get(phrase) or _STATUS_OF.get(phrase)))
-    return (own and own.get(_own_key(text))) or next(known, None)
+    for length in range(min(len(words), _LONGEST_PHRASE), 0, -1):
+        phrase = "".join(words[:length])
+        if status := own.get(phrase) or _STATUS_OF.get(phrase):
+            return status
+    return None
 
 
 def _own_key(text: str) -> str:

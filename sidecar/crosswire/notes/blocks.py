@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from markdown_it.token import Token
 from msgspec import Struct
 
-from crosswire.notes.syntax import block_parser
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 BlockKind = Literal["heading", "paragraph", "item", "table", "code", "html", "comment", "math"]
 
@@ -54,6 +54,8 @@ class Block(Struct):
 
 
 def parse_blocks(body: str, first_line: int) -> list[Block]:
+    from crosswire.notes.syntax import block_parser  # slow to import, and many notes need only their front matter
+
     markdown = block_parser(body)
     tokens: list[Token] = []
     markdown.block.parse(body, markdown, {}, tokens)
@@ -61,7 +63,7 @@ def parse_blocks(body: str, first_line: int) -> list[Block]:
     items: list[int] = []
     quotes = 0
 
-    def add(kind: BlockKind, token: Token, text: str) -> Block:
+    def add(kind: BlockKind, token: "Token", text: str) -> Block:
         start, end = token.map or (0, 1)
         parent = items[-1] if items else None
         blocks.append(Block(kind, first_line + start, first_line + end - 1, text, 0, parent, len(items), quotes > 0))
@@ -94,7 +96,7 @@ def parse_blocks(body: str, first_line: int) -> list[Block]:
     return blocks
 
 
-def _rows(tokens: list[Token], at: int) -> tuple[tuple[str, ...], ...]:
+def _rows(tokens: list["Token"], at: int) -> tuple[tuple[str, ...], ...]:
     rows: list[list[str]] = []
     while (token := tokens[at]).type != "table_close":
         if token.type == "tr_open":

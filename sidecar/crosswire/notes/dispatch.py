@@ -20,8 +20,8 @@ _FIRST_CHARACTERS = {
 }
 # Rules that are decided by a later line, and what that line looks like.
 _LATER_LINES = {
-    "table": re.compile(r"(?<!\n)\n[ \t>]*+[-:|][-:| \t]++$", re.MULTILINE),
-    "lheading": re.compile(r"(?<!\n)\n[ \t>]*+(?:=++|-++)[ \t]*+$", re.MULTILINE),
+    "table": re.compile(r"\n(?<!\n\n)[ \t>]*+[-:|][-:| \t]++$", re.MULTILINE),
+    "lheading": re.compile(r"\n(?<!\n\n)[ \t>]*+(?:=++|-++)[ \t]*+$", re.MULTILINE),
 }
 
 

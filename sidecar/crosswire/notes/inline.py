@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from markdown_it.token import Token
 from msgspec import Struct
 
-from crosswire.notes.syntax import inline_parser
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 MAY_HOLD_LINK_OR_TAG = re.compile(r"\][\](]|#[^\s#]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}:(?! )|//")
@@ -35,6 +36,8 @@ class Tag(Struct, frozen=True):
 def links_and_tags(text: str, line: int) -> Iterator[Link | Tag]:
     if not MAY_HOLD_LINK_OR_TAG.search(text):
         return
+    from crosswire.notes.syntax import inline_parser  # slow to import
+
     markdown = inline_parser()
     counted_to = 0
     for token in markdown.inline.parse(text, markdown, {}, []):
@@ -53,7 +56,7 @@ def links_in(text: str, line: int) -> list[Link]:
     return [found for found in links_and_tags(text, line) if isinstance(found, Link)]
 
 
-def _link(token: Token, written: str, line: int) -> Link | None:
+def _link(token: "Token", written: str, line: int) -> Link | None:
     if token.type == "wikilink":
         address, _, label = token.content.replace("\\|", "|").partition("|")
     else:

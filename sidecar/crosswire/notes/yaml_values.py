@@ -78,12 +78,12 @@ class _Loader:
 
     def _value(self, event: Any, depth: int, line: int = 0) -> Value:
         line = line or self._first_line + event.start_mark.line
-        if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor or "", depth, line)
         count_before = self._count
         self._count += 1
-        if isinstance(event, yaml.ScalarEvent):
+        if type(event) is yaml.ScalarEvent:
             value = Value(line, event.value.strip() if event.style or event.value not in _NULLS else self._null(event))
+        elif type(event) is yaml.AliasEvent:
+            return self._alias(event.anchor or "", depth, line)
         else:
             value = self._collection(event, depth + 1, line)
         if event.anchor:
@@ -101,7 +101,7 @@ class _Loader:
             raise YamlError(f"*{anchor} is not defined", line)
         value, size, height = self._anchors[anchor]
         self._descend_to(depth + height, line)
-        self._count += size
+        self._count += size - 1
         self._aliased += size
         if self._aliased > MAX_ALIASED_VALUES:
             raise YamlError(f"aliases repeat more than {MAX_ALIASED_VALUES:,} values", line)
@@ -116,9 +116,10 @@ class _Loader:
         self._descend_to(depth, line)
         items: list[Value] = []
         fields: list[tuple[str, Value]] = []
+        is_list = isinstance(start, yaml.SequenceStartEvent)
         while not isinstance(event := self._next_event(), yaml.CollectionEndEvent):
             item = self._value(event, depth)
-            if isinstance(start, yaml.SequenceStartEvent):
+            if is_list:
                 items.append(item)
             elif item.text == "<<":
                 fields += self._value(self._next_event(), depth).fields
