@@ -90,6 +90,7 @@ def test_the_queue_alone_keeps_up_with_any_edits_through_broken_connections(vaul
         await engine.close()
 
     monkeypatch.setattr(comparison, "IDS_PER_PAGE", 15)
+
     asyncio.run(edit_and_sync())
     assert_in_step(vault, url)
 
@@ -130,7 +131,8 @@ def test_a_server_that_went_back_to_an_old_snapshot_is_caught_up_with(vault, own
 
 
 @pytest.mark.parametrize("loss", ["reindex", "home"])
-def test_a_rebuilt_index_takes_up_its_old_part(vault, url, private_home, loss):
+def test_a_rebuilt_index_takes_up_its_old_part(vault, url, private_home, loss, monkeypatch):
+    monkeypatch.setattr(comparison, "KEYS_PER_LISTING", 2)
     vault.write(chain(6)).ask("sync", server=url)
     (vault.root / "T-5.md").unlink()
     if loss == "reindex":

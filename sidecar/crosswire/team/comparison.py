@@ -120,5 +120,11 @@ class Comparison:
         return nodes, edges
 
     async def count_remote(self) -> tuple[int, int]:
-        counts = [await self.remote(partial(Part.count, label=label)) for label in LABELS]
-        return sum(nodes for nodes, _ in counts), sum(edges for _, edges in counts)
+        nodes = edges = 0
+        for label in LABELS:
+            if count := await self.remote(partial(Part.count_nodes, label=label)):
+                nodes += count
+                # In parts, so that no one statement runs into the time limit.
+                for key_start in "0123456789abcdef" if count > KEYS_PER_LISTING else [""]:
+                    edges += await self.remote(partial(Part.count_edges, label=label, key_start=key_start))
+        return nodes, edges

@@ -111,15 +111,16 @@ class Part:
         match = f"MATCH (n:{label}) WHERE {_ours(label)} AND n.key > $after WITH n ORDER BY n.key LIMIT {limit:d}"
         return dict(self._gather(match, "[n.key, n.id]", after=after))
 
-    def count(self, label: str) -> tuple[int, int]:
-        """Our nodes of this label, and our edges from them."""
-        ours, parameters = f"MATCH (n:{label}) WHERE {_ours(label)}", {"vault": self._identity.key}
-        statements = (
-            f"{ours} RETURN count(n)",
-            f"{ours} WITH n MATCH (n)-[r]->() WHERE r.vault = $vault RETURN count(r)",
-        )
-        nodes, edges = (sum(row[0] for row in self._server.read(each, parameters)) for each in statements)
-        return nodes, edges
+    def count_nodes(self, label: str) -> int:
+        return self._count(f"MATCH (n:{label}) WHERE {_ours(label)} RETURN count(n)")
+
+    def count_edges(self, label: str, key_start: str) -> int:
+        """Of those from nodes whose key starts like this."""
+        sources = f"MATCH (n:{label}) WHERE {_ours(label)} AND n.key STARTS WITH $start WITH n"
+        return self._count(f"{sources} MATCH (n)-[r]->() WHERE r.vault = $vault RETURN count(r)", start=key_start)
+
+    def _count(self, statement: str, **parameters: object) -> int:
+        return sum(row[0] for row in self._server.read(statement, {"vault": self._identity.key, **parameters}))
 
     def nodes(self, refs: Iterable[Ref]) -> dict[Ref, Properties]:
         held = {}
