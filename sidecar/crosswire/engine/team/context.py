@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 SLICE_SECONDS = 0.01
 REMOTES_KEEP_SECONDS = 60.0
-POLL_SECONDS = 2.0
 LONGEST_RETRY_SECONDS = 15.0
 
 log = logging.getLogger(__name__)
@@ -60,13 +59,14 @@ class Context:
 
 
 class Routine:
-    """A job that a sidecar repeats with the server of the settings: when poked, and every few seconds.
+    """A job that a sidecar repeats with the server of the settings: when poked, and every so many `seconds`.
 
     It runs beside the scheduler, so that nothing that waits for the tiers waits for the server. When it ends or its
     trouble changes it wakes the tiers, by which clients hear of the status and old findings are withdrawn.
     """
 
-    def __init__(self, engine: Engine, job: Callable[[Membership, Link], Awaitable[None]]) -> None:
+    def __init__(self, engine: Engine, job: Callable[[Membership, Link], Awaitable[None]], seconds: float) -> None:
+        self._seconds = seconds
         self.trouble = ""
         self._engine = engine
         self._job = job
@@ -80,7 +80,7 @@ class Routine:
             self._task = asyncio.create_task(self._repeat())
 
     async def _repeat(self) -> None:
-        delay = POLL_SECONDS
+        delay = self._seconds
         while True:
             self._alarm.clear()
             before = self.trouble
@@ -89,7 +89,7 @@ class Routine:
                     self._engine.tiers.wake()
                     return self.stop()
                 await self._job(membership, self._link_to(membership.address()))
-                self.trouble, delay = "", POLL_SECONDS
+                self.trouble, delay = "", self._seconds
             except Exception as error:
                 if str(error) != before:
                     log.warning("Team: %s", error, exc_info=not isinstance(error, CrosswireError))

@@ -14,6 +14,9 @@ from crosswire.team.membership import Membership
 from crosswire.team.mirror import Mirror
 from crosswire.team.part import Part
 
+# A save goes out at once. This is for noticing a wipe, and changes that wake no tier.
+POLL_SECONDS = 6.0
+
 
 class Courier:
     """`mirror` is set while it is sending."""
@@ -22,7 +25,7 @@ class Courier:
         self._context = context
         self._turn = asyncio.Lock()
         self.mirror: Mirror | None = None
-        self.routine = Routine(context.engine, self._keep_up)
+        self.routine = Routine(context.engine, self._keep_up, POLL_SECONDS)
 
     def _mirror(self, local: LocalGraph, link: Link) -> Mirror:
         comparison = Comparison(local, link, self._context.breathe)

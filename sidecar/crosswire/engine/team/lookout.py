@@ -18,6 +18,7 @@ from crosswire.team.local import LocalGraph
 from crosswire.team.membership import Membership
 from crosswire.team.neighbours import Neighbour, look_around, with_finished_copies
 
+POLL_SECONDS = 3.0
 # Findings outlast a hiccup of the server by this long.
 CURRENT_SECONDS = 60.0
 LOOK_SECONDS = 20.0
@@ -31,7 +32,7 @@ class Lookout:
         self._neighbours: dict[str, Neighbour] = {}
         self._reviewed: object = None
         self._looked = 0.0
-        self.routine = Routine(context.engine, self._keep_up)
+        self.routine = Routine(context.engine, self._keep_up, POLL_SECONDS)
 
     @property
     def is_current(self) -> bool:
