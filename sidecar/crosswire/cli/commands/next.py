@@ -37,4 +37,6 @@ def _show(reply: NextReply) -> None:
             say("    ", styled(lease_words(candidate.lease), fg="green"))
     if reply.tasks:
         say()
+    elif reply.ready:
+        say("Every ready task shares a file with work in progress.")
     say(f"{reply.ready:,} ready, {reply.waiting:,} waiting for other work.")
