@@ -38,6 +38,14 @@ class Question(msgspec.Struct):
         return members + [{(path, line) for path, lines in step.items() for line in lines} for step in self.steps]
 
 
+def set_names() -> list[str]:
+    return sorted(file.stem for file in QUESTIONS.glob("*.toml"))
+
+
+def load_questions(name: str) -> list[Question]:
+    return msgspec.toml.decode((QUESTIONS / f"{name}.toml").read_bytes(), type=dict[str, list[Question]])["question"]
+
+
 def judged(returned: list[Lines], needs: list[Lines]) -> tuple[float, float]:
     """Precision and recall. An empty answer has neither."""
     right = sum(any(each & need for need in needs) for each in returned)
@@ -78,10 +86,9 @@ async def measure(corpus: str, questions: list[Question], misses: bool) -> list[
 def main(sets: tuple[str, ...], misses: bool) -> None:
     rows = []
     with scratch(models=False):
-        for name in sets or sorted(file.stem for file in QUESTIONS.glob("*.toml")):
-            text = (QUESTIONS / f"{name}.toml").read_bytes()
+        for name in sets or set_names():
             by_corpus: defaultdict[str, list[Question]] = defaultdict(list)
-            for question in msgspec.toml.decode(text, type=dict[str, list[Question]])["question"]:
+            for question in load_questions(name):
                 by_corpus[question.corpus].append(question)
             by_kind: dict[str, list[tuple[float, ...]]] = {"list": [], "relation": [], "all": []}
             for corpus, questions in by_corpus.items():

@@ -120,6 +120,8 @@ Open questions:
 - Who pays the fee?
 """,
     "Search.md": "## Goals\n- Answer in a blink\n## Plan\n- Risks\n  - Stale index\n  - Slow disk\n- Dates\n  - May\n",
+    "Lens.md": "## Triple lens\n- Near view\n- Far view\n## Costs\n### Paper\n- Ink\n### Screens\n- Power\n",
+    "Work.md": "## Implementation notes\n### Key changes:\n- New flag\n",
     "Shelf/Dune.md": "---\ntype: book\n---\n",
     "Emma.md": "---\ntags: [books]\n---\n",
     "Story.md": "The first pillar is trust. It is slow to build.\n\nThe second pillar is speed.\n\nThat is all.",
@@ -143,6 +145,9 @@ Open questions:
         ("What are the open questions?", ["Who pays the fee?"]),
         ("Who are the owners of Checkout?", ["Ana", "Bo"]),
         ("List the risks related to search", ["Stale index", "Slow disk"]),
+        ("List the views of the triple lens", ["Near view", "Far view"]),
+        ("What are the costs of paper?", ["Ink"]),
+        ("List the key changes", ["New flag"]),
         ("List all books", ["Emma", "Dune"]),
         ("Name the pillars", ["The first pillar is trust. It is slow to build.", "The second pillar is speed."]),
         ("列出所有威胁模型", ["内部人员", "供应链"]),

@@ -12,6 +12,7 @@ NOTES = {
     "Paxos.md": "Also rests on a [[Quorum]]. Has [[Ballots]].\n",
     "Quorum.md": "More than half of the nodes.\n",
     "people.md": "Maria Santos founded Harbour Labs. The board includes Research and Development.\n",
+    "near.md": "- Hyperion\n  - Runs on Kestrel\n\nWe have Lambda. It copies things. Its trigger is SNS.\n",
     "中文.md": "向量数据库依赖倒排索引。\n",
 }
 
@@ -55,6 +56,11 @@ def test_a_path_crosses_notes_as_far_as_it_may(ask):
         question = f"How is the billing service related to the {goal}?"
         assert cited(ask(question, max_hops=hops)) == [chain[:hops]]
         assert ask(question, max_hops=hops - 1)["kind"] == "none"
+
+
+def test_a_nested_item_or_a_nearby_sentence_is_evidence_too(ask):
+    assert cited(ask("How is Hyperion related to Kestrel?")) == [[("near.md", 1)]]
+    assert cited(ask("How is SNS related to Lambda?")) == [[("near.md", 4)]]
 
 
 def test_numbered_names_stay_apart(ask):

@@ -47,7 +47,7 @@ def run(choice: Choice, kept: Extractions, passages: Mapping[str, str], *, conse
         for digest, text in passages.items():
             if kept.find(choice.name, [digest]):
                 continue
-            most = most_tokens(text)
+            most = most_tokens(text, choice.max_reply_tokens)
             if tally.cost + price.of(*most) > choice.budget:
                 tally.stopped = f"One more passage might pass the budget of ${choice.budget:g}."
                 yield tally

@@ -39,8 +39,11 @@ def tag_file(store: Store, file: str) -> None:
         tags: dict[str, float] = {}
         for key, confidence in found.items():
             meant = meanings.get(key, key)
+            # Any comment may say “file” or “name” without meaning the concept.
+            if meant not in known or (confidence == IN_COMMENT and known[meant].isalpha() and known[meant].islower()):
+                continue
             # `EventBus` is about the event bus, and not also about events and buses.
-            if meant in known and len(tags) < TAGS_PER_SYMBOL and not any(meant in longer for longer in tags):
+            if len(tags) < TAGS_PER_SYMBOL and not any(meant in longer for longer in tags):
                 tags[meant] = confidence
         source, line = scope_id(file, dotted, facts), facts.scopes[dotted].line
         edges += [Edge(source, "MENTIONS", concept_id(key), sure, path_of(file), line) for key, sure in tags.items()]

@@ -101,7 +101,9 @@ def _units(note: Note) -> Iterator[_Unit]:
             mentions = [Mention(heading, HEADING, type="section"), *_marked_names(marked)]
             yield _Unit(Sentence(block.line, block.line, text), mentions, [], heading)
         elif block.is_prose:
-            yield from _prose_units(block.text, block.line, heading)
+            for unit in _prose_units(block.text, block.line, heading):
+                unit.sentence.parent_line = None if block.parent is None else note.blocks[block.parent].line
+                yield unit
         for line, row in list(block.numbered_rows())[1:]:
             yield from _prose_units(" | ".join(row), line, heading, f"**{row[0]}**" if row and row[0] else "")
 
@@ -115,7 +117,7 @@ def _prose_units(markdown: str, line: int, heading: str, lead: str = "") -> Iter
         names.append(Mention(one_line(term[1]), SET_APART + 0.05, defined=True))
     for sentence_line, sentence in sentences_of(text, line):
         here = [each for each in names if each.name in sentence]
-        names = [each for each in names if each not in here]
+        names = [each for each in names if each.name not in sentence]
         yield _Unit(Sentence(sentence_line, line, sentence), here, phrases.phrases_of(sentence), heading)
 
 

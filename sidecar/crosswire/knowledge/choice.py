@@ -52,6 +52,7 @@ class Choice(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     budget: Dollars = 1.0
     input_price: Dollars | None = None
     output_price: Dollars | None = None
+    max_reply_tokens: Annotated[int, Meta(ge=16, le=16_000)] = 2048
     timeout_seconds: Annotated[float, Meta(gt=0, le=3600)] = 120
     retries: Annotated[int, Meta(ge=0, le=10)] = 2
 

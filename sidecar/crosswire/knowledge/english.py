@@ -29,6 +29,7 @@ FUNCTION_WORDS = (
     | PREPOSITIONS
     | word_set(
         """and or but nor so if unless because since while whereas although though when whenever where whether until
+        whatever whoever whichever someone anyone everyone nobody none
         which who whom whose what why how i me we us you he him she it they them itself themselves have has had having
         such other another same more most less many much few either neither etc e.g i.e vs something anything nothing
         everything it's that's there's we're they're i'm we'll we've i've you're let's"""

@@ -14,11 +14,15 @@ BUILTIN = "builtin"
 
 
 class Sentence(Struct, array_like=True, gc=False):
-    """Plain text, with its line breaks. Sentences of one paragraph, item or row have the same `block_line`."""
+    """Plain text, with its line breaks. Sentences of one paragraph, item or row have the same `block_line`.
+
+    `parent_line` is the `block_line` of the item that it is nested in.
+    """
 
     line: int
     block_line: int
     text: str
+    parent_line: int | None = None
 
 
 class Mention(Struct, array_like=True, gc=False):
@@ -70,11 +74,15 @@ class Alias(Struct, frozen=True):
 
 
 class Label(Struct, array_like=True, frozen=True, gc=False):
-    """Words that may say what a list holds, and how likely they are to. A `kind` names one member, not the list."""
+    """Words that may say what a list holds, and how likely they are to. A `kind` names one member, not the list.
+
+    A `joined` label is the list's first label with the heading above that.
+    """
 
     text: str
     weight: float = 1.0
     kind: bool = False
+    joined: bool = False
 
 
 class Member(Struct, array_like=True, gc=False):

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from crosswire.knowledge.english import BOILERPLATE, word_set
 from crosswire.knowledge.facts import Label, Listing, Member
 from crosswire.knowledge.names import key_of, words_of
@@ -28,7 +30,7 @@ _FACETS = word_set(
     minor required optional priority short long term other more additional continued cont part"""
 )
 _SERIES = re.compile(
-    r"""(?P<kind>[^\W\d_][\w ]{1,30}?)(?:[ -]\#?(?:\d[\d.]*[a-z]?|[A-Z]|[IVX]+)\s*(?:[-:.–—(]\s*|$)|[:：]\s*)
+    r"""(?P<kind>[^\W\d_][\w ]{1,30}?)(?:[ -]\#?(?:\d[\d.]*[a-z]?|[A-Z]|[IVX]+)\s*(?:[-:.–—(]\s*|$)|[:：]\s*+(?=.))
     | (?:The|An?|Our)\ (?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|next|last|final|further)
       \ (?P<counted>[a-z ]{3,30}?)(?=\ is\ |\ concerns\ |\ covers\ |[,:])""",
     re.VERBOSE,
@@ -63,7 +65,7 @@ def listings_of(note: Note, title: str) -> list[Listing]:
     listings = [*_property_listings(note, title), *_Outline(note.blocks, title).listings()]
     for listing in listings:
         listing.title = title
-        listing.labels = [Label(each.text[-MAX_LABEL_CHARS:], each.weight, each.kind) for each in listing.labels]
+        listing.labels = [replace(each, text=each.text[-MAX_LABEL_CHARS:]) for each in listing.labels]
     return [listing for listing in listings if listing.members]
 
 
@@ -125,7 +127,8 @@ class _Outline:
         # What stands under “Risk 2: Delay” is about that risk, and is no list of risks.
         labels = [Label(rest), Label(section.heading, POSSIBLE)] if rest else [Label(section.heading)]
         if section.parent:
-            labels.append(Label(f"{section.heading} {section.parent.heading}", SURE if section.is_facet else POSSIBLE))
+            weight = SURE if section.is_facet else POSSIBLE
+            labels.append(Label(f"{section.heading} {section.parent.heading}", weight, joined=True))
         return labels
 
     def _item_label(self, index: int) -> Label:
@@ -174,7 +177,7 @@ class _Outline:
             introduces = lead.endswith((":", "：")) or (lead[-1:].isalnum() and lead.count(" ") < SHORT_LABEL_WORDS)
             is_caption = introduces and lead.count(" ") < 3
             renamed = introduces and (position > 0 or (is_caption and len(runs) > 1)) and not _continues(lead)
-            inherited = [Label(each.text, each.weight * (POSSIBLE if renamed else SURE)) for each in labels]
+            inherited = _doubted(labels, POSSIBLE if renamed else SURE)
             own += [Label(lead, SURE if introduces else POSSIBLE)] if lead else []
             if is_caption:
                 own.append(Label(f"{lead.rstrip(':')} {labels[0].text}", POSSIBLE))
@@ -184,7 +187,7 @@ class _Outline:
         children = [each for each in section.children if key_of(each.heading) not in BOILERPLATE and not each.is_facet]
         members = [Member(each.line, each.end_line, self._summary(each)) for each in children]
         if len(members) > 1 or section.level > 1:
-            labels = [Label(each.text, each.weight * (POSSIBLE if outranked else SURE)) for each in labels]
+            labels = _doubted(labels, POSSIBLE if outranked else SURE)
             yield Listing(labels, section.trail, members, of_headings=True)
         yield from _series([each.heading for each in children], members, section.trail, numbered_only=False)
 
@@ -203,7 +206,7 @@ class _Outline:
         ]
         if headed:
             weight = POSSIBLE if outranked or 2 * len(headed) < len(members) - 1 else SURE
-            yield Listing([Label(each.text, each.weight * weight) for each in labels], section.trail, headed)
+            yield Listing(_doubted(labels, weight), section.trail, headed)
         elif section.parent and not outranked:
             prose = [member for member in members if not member.text.endswith(":")]
             # A paragraph or two under a heading are more often remarks on a list than its members.
@@ -212,6 +215,10 @@ class _Outline:
         for index in section.blocks:
             if self._texts[index]:
                 yield from _within_sentences(self._blocks[index], self._texts[index], section.trail)
+
+
+def _doubted(labels: list[Label], weight: float) -> list[Label]:
+    return labels if weight == SURE else [Label(each.text, each.weight * weight) for each in labels]
 
 
 def _continues(lead: str) -> bool:

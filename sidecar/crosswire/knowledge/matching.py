@@ -41,9 +41,7 @@ _LIGHT = frozenset(
 )
 # A question may ask for these of any list.
 _ANYTHING = frozenset(map(stem, word_set("step item thing point entry way member element subtask detail")))
-_CONTRARY = frozenset(
-    map(stem, word_set("non not anti out rejected excluded deprecated obsolete retired former dropped unsupported"))
-)
+_CONTRARY = word_set("non not anti out rejected excluded deprecated obsolete retired former dropped unsupported")
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
@@ -80,6 +78,9 @@ class Wanted(NamedTuple):
         """Empty if the question takes a list of anything."""
         phrase = self.wording.phrase
         return phrase[-1] if phrase and phrase[-1] not in _ANYTHING else ""
+
+    def of_anything(self) -> "Wanted":
+        return self._replace(wording=self.wording._replace(phrase=()))
 
 
 def _term(word: str) -> str:
@@ -128,7 +129,7 @@ def wording_of(text: str) -> Wording:
         tuple(map(_term, first)),
         frozenset(_term(run[-1]) for run in runs if run),
         plural=any(is_plural(run[-1]) or not run[-1].isascii() for run in runs if run),
-        contrary=_CONTRARY.intersection(map(stem, words)),
+        contrary=_CONTRARY.intersection(words),
     )
 
 
@@ -153,6 +154,11 @@ def weights_of(wanted: Wanted, rarity: Callable[[str], float]) -> dict[str, floa
     }
 
 
+def is_made_of(listing: Listing, term: str) -> bool:
+    """Whether most members say that they are one."""
+    return 2 * sum(term in index_terms(member.text[:80]) for member in listing.members) > len(listing.members) > 1
+
+
 def context_of(listing: Listing) -> str:
     return " | ".join([listing.title, *listing.trail])
 
@@ -169,11 +175,15 @@ def score(wanted: Wanted, weights: Mapping[str, float], listing: Listing, path: 
     worth |= dict.fromkeys(asked.terms & context, IN_CONTEXT)
     # In “threat models”, the threat must be said of the models themselves.
     worth |= {term: worth[term] * 0.75 for term in asked.phrase if term in worth}
-    best = 0.0
+    best, own = 0.0, wording_of(listing.labels[0].text).terms
     for label in listing.labels:
         said = wording_of(label.text)
         covered = sum(weight * (IN_LABEL if t in said.terms else worth.get(t, 0)) for t, weight in weights.items())
-        best = max(best, label.weight * _fit(wanted, said, label) * covered / sum(weights.values()))
+        # Under “Risks”, the list below “Payments” is what “the risks of payments” means.
+        weight = 1 if label.joined and own and own <= asked.terms else label.weight
+        best = max(best, weight * _fit(wanted, said, label) * covered / sum(weights.values()))
+    if listing.of_headings and not wanted.head:
+        best *= 0.85
     if any(wording_of(heading).contrary - asked.contrary for heading in listing.trail[-2:] if len(heading) < 40):
         best *= 0.6
     return best if wanted.exhaustive else best * _focus(asked, listing)

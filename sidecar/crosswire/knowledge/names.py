@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from crosswire.knowledge.english import FUNCTION_WORDS, IRREGULAR
@@ -44,7 +44,6 @@ def is_plural(word: str) -> bool:
     return singular(word.casefold()) != word.casefold() or bool(_PLURAL_ACRONYM.search(word))
 
 
-@lru_cache(maxsize=1 << 14)
 def _american(word: str) -> str:
     return _BRITISH.sub(lambda found: "iz" if found[0] == "is" else "o", word)
 
@@ -57,13 +56,27 @@ def without_article(name: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def key_of(name: str) -> str:
     """The same for “Event bus”, “EventBus” and “the event-buses”; never the same for names whose numbers differ."""
-    pieces = _PIECE.findall(_fold(without_article(name)))
-    if not pieces:
-        return ""
-    key = ""
-    for piece in map(_american, (*pieces[:-1], singular(pieces[-1]))):
-        key += "." + piece if piece[0].isdigit() and key[-1:].isdigit() else piece
-    return key
+    return ["", *keys_along(pieces_of(without_article(name)))][-1]
+
+
+def pieces_of(text: str) -> list[str]:
+    return _PIECE.findall(_fold(text))
+
+
+def keys_along(pieces: Iterable[str]) -> Iterator[str]:
+    """The key of the first piece, of the first two, and so on."""
+    start = ""
+    for piece in pieces:
+        if piece[0].isdigit() and start[-1:].isdigit():
+            start += "."
+        within, last = _forms(piece)
+        yield start + last
+        start += within
+
+
+@lru_cache(maxsize=1 << 14)
+def _forms(piece: str) -> tuple[str, str]:
+    return _american(piece), _american(singular(piece))
 
 
 @lru_cache(maxsize=1 << 14)

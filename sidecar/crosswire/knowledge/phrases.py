@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from crosswire.knowledge import english
@@ -27,7 +28,11 @@ _ORGANISATION = re.compile(
     r"Association|Committee|Consortium|Ministry|Department|Team)$"
 )
 _FULL_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+(?:-[A-Z][a-z]+)?){1,2}")
-_PERSONAL = r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof)\.?|(?:written|founded|led|authored) by|Authors?:) {0}|{0} (?:said|says|wrote|argues|founded|leads|works)"  # noqa: E501
+# The name has been replaced by a NUL.
+_PERSON = re.compile(
+    r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof)\.?|(?:written|founded|led|authored) by|Authors?:) \0"
+    r"|\0 (?:said|says|wrote|argues|founded|leads|works)"
+)
 
 
 class Phrase(NamedTuple):
@@ -35,15 +40,16 @@ class Phrase(NamedTuple):
 
     words: list[str]
     before: list[str]
+    text: str
 
-    @property
-    def text(self) -> str:
-        return " ".join(self.words).removesuffix("'s").removesuffix("’s")
+
+def _joined(words: list[str]) -> str:
+    return " ".join(words).removesuffix("'s").removesuffix("’s")
 
 
 def phrases_of(sentence: str) -> list[Phrase]:
     tokens = _TOKEN.findall(sentence)
-    lowered = [token.lower().replace("’", "'") for token in tokens] + [""]
+    lowered = [*" ".join(tokens).lower().replace("’", "'").split(" "), ""]
     phrases: list[Phrase] = []
     words: list[str] = []
     before: list[str] = []
@@ -56,15 +62,16 @@ def phrases_of(sentence: str) -> list[Phrase]:
         elif token != low:
             is_noun = at > 0 or low not in english.IMPERATIVES or (lowered[1] in INFLECTED and low in VERBS)
         else:
-            is_noun = not _is_verb(tokens, lowered, at, bool(words))
+            might_be_verb = low.endswith(("s", "ed", "ly")) or low in VERBS or low in INFLECTED
+            is_noun = not (might_be_verb and _is_verb(tokens, lowered, at, bool(words)))
         if is_noun:
             words.append(token)
             continue
         if words:
-            phrases.append(Phrase(words, before))
+            phrases.append(Phrase(words, before, _joined(words)))
             words, before = [], []
         before.append(token)
-    return [*phrases, Phrase(words, before)] if words else phrases
+    return [*phrases, Phrase(words, before, _joined(words))] if words else phrases
 
 
 def _is_verb(tokens: list[str], lowered: list[str], at: int, after_noun: bool) -> bool:
@@ -93,7 +100,7 @@ def proper_names(phrase: Phrase, opens_sentence: bool) -> Iterator[str]:
         elif run:
             is_plain_word = opens_sentence and at == 1 and run[0].istitle() and run[0].isalpha()
             if not is_plain_word and len(run) <= MAX_PHRASE_WORDS:
-                yield Phrase(run, []).text
+                yield _joined(run)
             run = []
 
 
@@ -107,21 +114,18 @@ def type_of(name: str, sentence: str) -> ConceptType:
     return "concept"
 
 
-_PERSON = re.compile(_PERSONAL.format("\0"))
-
-
 def triples_of(phrases: list[Phrase]) -> Iterator[Triple]:
     """Neighbouring noun phrases with nothing but a verb between them, and further objects joined by “and”."""
     last: Triple | None = None
     for at in range(1, len(phrases)):
         subject, other = phrases[at - 1], phrases[at]
-        between = [token for token in other.before if token.lower() not in _BEFORE_NOUN or token == "no"]
+        between, predicate = _connection(tuple(other.before))
         following = phrases[at + 1] if at + 1 < len(phrases) else None
-        if last and between in (["and"], [","], [",", "and"]) and not (following and _has_verb(following.before)):
+        if last and between in (("and",), (",",), (",", "and")) and not (following and _has_verb(following.before)):
             last = Triple(last.subject, last.predicate, other.text, 0.8, last.wording)
         elif following and other.text in _PARTS and following.before[:1] == ["of"] and set(between) <= BE:
             last, other = Triple(subject.text, "part_of", following.text, 0.9), following
-        elif predicate := _predicate(between, other.before):
+        elif predicate:
             # In “the cost of Redis exceeds …”, Redis is not the subject.
             sure = not (at > 1 and PREPOSITIONS.intersection(subject.before))
             wording = " ".join(token for token in between if token not in (",", "which", "who"))
@@ -136,7 +140,14 @@ def _has_verb(tokens: list[str]) -> bool:
     return any(token in INFLECTED or token in BE or token in MODALS for token in tokens if token != "to")
 
 
-def _predicate(between: list[str], with_articles: list[str]) -> Predicate | None:
+@lru_cache(maxsize=1 << 13)
+def _connection(tokens: tuple[str, ...]) -> tuple[tuple[str, ...], Predicate | None]:
+    """What stands between two phrases, less its articles, and the relation that it states."""
+    between = [token for token in tokens if token.lower() not in _BEFORE_NOUN or token == "no"]
+    return tuple(between), _predicate(between, tokens)
+
+
+def _predicate(between: list[str], with_articles: tuple[str, ...]) -> Predicate | None:
     if not 0 < len(between) < 7:
         return None
     words = [token.lower().replace("’", "'") for token in between[between[:2] in ([",", "which"], [",", "who"]) :]]

@@ -10,6 +10,7 @@ from crosswire.knowledge.facts import (
     ConceptRow,
     Extraction,
     ListRow,
+    Mention,
     NameRow,
     NoteRows,
     Reading,
@@ -68,6 +69,13 @@ def _keys(reading: Reading) -> list[str]:
     return sorted({key_of(name) for mention in mentions for name in (mention.name, mention.means) if name})
 
 
+def _weight(mention: Mention, sentence: str) -> int:
+    """Two make a main concept."""
+    name = mention.name
+    is_everyday_word = name.isalpha() and (name.islower() or (name.istitle() and sentence.startswith(name)))
+    return 2 if mention.means else mention.defined + (not is_everyday_word)
+
+
 def _main_concepts(readings: list[Reading]) -> Iterator[ConceptRow]:
     """What the note defines, links to and keeps coming back to, and the relations that it states among those."""
     weights: Counter[str] = Counter()
@@ -81,8 +89,9 @@ def _main_concepts(readings: list[Reading]) -> Iterator[ConceptRow]:
                 name = mention.means or mention.name
                 key, line = key_of(name), reading.sentences[mention.sentence].line
                 relation: Relation = "DEFINES" if mention.defined else "MENTIONS"
-                is_telling = mention.means or mention.defined or extractor != BUILTIN
-                weights[key] += 2 if is_telling else 1 if " " in name or not name.islower() else 0
+                weights[key] += (
+                    2 if extractor != BUILTIN else _weight(mention, reading.sentences[mention.sentence].text)
+                )
                 if key not in first or (relation == "DEFINES" and first[key].relation != relation):
                     first[key] = ConceptRow(key, name, relation, "", line, mention.confidence)
             for triple in extraction.triples:

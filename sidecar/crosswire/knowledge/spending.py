@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crosswire.knowledge.extractors.language_model import MAX_OUTPUT_TOKENS, PROMPT_BYTES
+from crosswire.knowledge.extractors.language_model import PROMPT_BYTES
 
 BYTES_PER_TOKEN = 3.5
 # A reply names its entities twice over, and has JSON around them.
@@ -15,12 +15,12 @@ class Tokens(NamedTuple):
     output: int
 
 
-def likely_tokens(texts: Iterable[str]) -> Tokens:
+def likely_tokens(texts: Iterable[str], max_reply_tokens: int) -> Tokens:
     sizes = [len(text.encode()) / BYTES_PER_TOKEN for text in texts]
-    replies = (min(REPLY_TOKENS + REPLY_TOKENS_PER_TOKEN * size, MAX_OUTPUT_TOKENS) for size in sizes)
+    replies = (min(REPLY_TOKENS + REPLY_TOKENS_PER_TOKEN * size, max_reply_tokens) for size in sizes)
     return Tokens(round(sum(sizes) + len(sizes) * PROMPT_BYTES / BYTES_PER_TOKEN), round(sum(replies)))
 
 
-def most_tokens(text: str) -> Tokens:
+def most_tokens(text: str, max_reply_tokens: int) -> Tokens:
     """No token is shorter than a byte."""
-    return Tokens(len(text.encode()) + PROMPT_BYTES, MAX_OUTPUT_TOKENS)
+    return Tokens(len(text.encode()) + PROMPT_BYTES, max_reply_tokens)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from crosswire.knowledge.english import FUNCTION_WORDS
 from crosswire.knowledge.facts import Extraction, Mention, Triple
@@ -52,14 +53,14 @@ def _plain(text: str) -> str:
 
 
 def _is_name(name: str) -> bool:
-    is_filler = name.casefold() in FUNCTION_WORDS and not name.isupper()
+    is_filler = name.casefold() in FUNCTION_WORDS and name not in ("IT", "US", "WHO")
     return 1 < len(name) <= MAX_NAME_CHARS and not is_filler and bool(_LETTER.search(name))
 
 
 def _find(texts: list[str], likely: int, *names: str) -> int | None:
     """The sentence that has all the names."""
     wanted = list(map(_plain, names))
-    for at in (likely, *range(len(texts))):
+    for at in chain([likely], range(len(texts))):
         if 0 <= at < len(texts) and all(_occurs(name, texts[at]) for name in wanted):
             return at
     return None

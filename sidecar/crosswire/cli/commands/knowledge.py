@@ -109,7 +109,7 @@ def sync(target: Target, yes: bool, only_estimate: bool, budget: float | None, r
     if retry_failed and choice.name:
         target.ask(KNOWLEDGE_DROP, DropParams(extractor=choice.name, only_failed=True))
     passages = _pending(target) if choice.name else {}
-    tokens = likely_tokens(passages.values())
+    tokens = likely_tokens(passages.values(), choice.max_reply_tokens)
     estimate = Estimate(choice.name, choice.url, len(passages), *tokens, choice.price.of(*tokens), choice.budget)
     if only_estimate:
         target.show(estimate, lambda each: say(_described(each)))

@@ -6,8 +6,9 @@ import time
 from typing import TYPE_CHECKING
 
 from crosswire.engine.tier import Tier
-from crosswire.engine.tiers.code import SLICE_SECONDS, CodeTier
+from crosswire.engine.tiers.code import CodeTier
 from crosswire.engine.tiers.knowledge import KnowledgeTier
+from crosswire.git.pace import SLICE_SECONDS
 from crosswire.graph.concepts import CONCEPTS
 from crosswire.protocol.index import TierStatus
 from crosswire.store.code import CODE_FILES, CodeTables

@@ -79,10 +79,17 @@ def between(one: Topic, other: Topic, placed: Placed) -> Iterator[Statement]:
                 yield _says(placed, (a.name, "mentions", b.name), confidence, at, at, start)
             elif at in a_places:
                 continue
-            elif at - 1 in a_places and reading.sentences[at - 1].block_line == sentence.block_line:
-                yield _says(placed, (a.name, "relates_to", b.name), NEARBY, at - 1, at, a_places[at - 1][0])
+            elif earlier := [each for each in a_places if _leads_to(reading, each, at)]:
+                first = max(earlier)
+                yield _says(placed, (a.name, "relates_to", b.name), NEARBY, first, at, a_places[first][0])
             elif a.pattern.search(reading.heading) or a.pattern.search(reading.title):
                 yield _says(placed, (a.name, "mentions", b.name), NEARBY, at, at, start)
+
+
+def _leads_to(reading: Reading, first: int, last: int) -> bool:
+    """Whether one sentence comes shortly before the other in its paragraph, or heads the item that holds it."""
+    one, other = reading.sentences[first], reading.sentences[last]
+    return one.block_line == other.parent_line or (0 < last - first < 3 and one.block_line == other.block_line)
 
 
 def around(library: Library, topic: Topic, placed: Placed) -> Iterator[Tie]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crosswire.knowledge.facts import Listing
-from crosswire.knowledge.matching import score, wanted_by, weights_of
+from crosswire.knowledge.matching import Wanted, is_made_of, score, wanted_by, weights_of
 from crosswire.protocol.knowledge import Item
 from crosswire.store.fulltext import Pattern
 from crosswire.store.knowledge import KnowledgeTables
@@ -27,9 +27,19 @@ class Found(NamedTuple):
 
 def find_items(tables: KnowledgeTables, phrase_of: Callable[[str], Pattern], question: str, limit: int) -> Found:
     wanted = wanted_by(question)
-    terms = wanted.wording.terms
-    if not terms:
+    if not wanted.wording.terms:
         return Found([])
+    found = _find(tables, phrase_of, wanted, limit)
+    if found.items or not wanted.head:
+        return found
+    # No label says “views”, but the members of “The 4+1 model” may.
+    return _find(tables, phrase_of, wanted.of_anything(), limit, made_of=wanted.head)
+
+
+def _find(
+    tables: KnowledgeTables, phrase_of: Callable[[str], Pattern], wanted: Wanted, limit: int, made_of: str = ""
+) -> Found:
+    terms = wanted.wording.terms
     total = tables.count_listings()
     weights = weights_of(wanted, lambda term: 1 + math.log(1 + total / (1 + tables.count_listings(term))))
     label, compared = [wanted.head] if wanted.head else terms, max(LISTS_COMPARED, limit)
@@ -40,6 +50,7 @@ def find_items(tables: KnowledgeTables, phrase_of: Callable[[str], Pattern], que
         telling = sorted(weights, key=weights.__getitem__)[-4:]
         notes = tables.notes_saying([[phrases[term]] for term in telling], NOTES_IN_SCOPE, within=100_000)
         candidates += tables.listings_in(notes, label, compared)
+    candidates = [each for each in candidates if not made_of or is_made_of(each[1], made_of)]
     in_note: defaultdict[str, list[str]] = defaultdict(list)
     for term, phrase in phrases.items():
         for path in tables.notes_among({path for path, _ in candidates}, phrase):

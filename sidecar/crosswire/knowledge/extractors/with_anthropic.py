@@ -25,7 +25,7 @@ class AnthropicExtractor(Extractor):
                 system=lm.INSTRUCTIONS,
                 messages=[{"role": "user", "content": text}],
                 output_config={"format": {"type": "json_schema", "schema": lm.SCHEMA}},
-                max_tokens=lm.MAX_OUTPUT_TOKENS,
+                max_tokens=self.choice.max_reply_tokens,
             )
         except anthropic.APIStatusError as error:
             lm.fail_for_status(self.choice, error.status_code)

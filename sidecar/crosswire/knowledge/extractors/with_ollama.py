@@ -63,7 +63,7 @@ class OllamaExtractor(Extractor):
                 self.choice.model_name,
                 [{"role": "system", "content": lm.INSTRUCTIONS}, {"role": "user", "content": text}],
                 format=lm.SCHEMA,
-                options={"temperature": 0, "num_predict": lm.MAX_OUTPUT_TOKENS},
+                options={"temperature": 0, "num_predict": self.choice.max_reply_tokens},
                 think=False,
             )
         failure = lm.CUT_OFF if reply.done_reason == "length" else ""

@@ -25,7 +25,7 @@ class OpenAIExtractor(Extractor):
                     "type": "json_schema",
                     "json_schema": {"name": "knowledge_graph", "schema": lm.SCHEMA, "strict": True},
                 },
-                max_completion_tokens=lm.MAX_OUTPUT_TOKENS,
+                max_completion_tokens=self.choice.max_reply_tokens,
                 # Thinking is paid for out of the same tokens as the reply.
                 reasoning_effort="low" if self.choice.model_name.startswith("gpt-5-") else openai.omit,
                 store=False,

@@ -28,6 +28,8 @@ class SpacyExtractor(Extractor):
         if not (spacy.util.is_package(model) or (Path(model).is_absolute() and Path(model).is_dir())):
             raise UnavailableError(f"spaCy does not have {model}. Run: python -m spacy download {model}")
         self._parse = spacy.load(model)
+        if not self._parse.has_pipe("parser"):
+            raise UnavailableError(f"The spaCy model {model} has no dependency parser.")
 
     def extract(self, text: str) -> Outcome:
         facts = Extraction()
