@@ -36,7 +36,8 @@ LONE_SLICE_SECONDS = 1.0
 BYTES_PER_JOB = 400_000
 # Opening a file and writing its rows costs as much as parsing this.
 BYTES_OF_AN_EMPTY_FILE = 1000
-BYTES_WORTH_PROCESSES = 2_000_000
+# Some three seconds of parsing. For less, starting a process on every core burns much time to save little.
+BYTES_WORTH_PROCESSES = 10_000_000
 # In a sidecar, parsing this much on the engine's thread would hold up a save.
 BYTES_TOO_LONG_FOR_A_SIDECAR = 150_000
 REPOSITORIES = "code repositories"
