@@ -74,6 +74,32 @@ def test_an_agent_picks_claims_and_releases_work(shop):
     session(shop, script)
 
 
+def test_an_agent_finds_notes_code_and_answers(shop):
+    async def script(_, call):
+        first = await call("search", query="basket total", top_k=1)
+        second = await call("search", query="basket total", top_k=1, offset=first["next_offset"])
+        assert {page["hits"][0]["path"] for page in (first, second)} == {"Round totals.md", "Add vouchers.md"}
+        passages = (await call("search", query="voucher path:Security", expand_chunks=True))["hits"]
+        assert {hit["path"] for hit in passages} == {"Security.md"}
+        assert (await call("similar", text="customs forms for parcels"))["hits"][0]["path"] == "Ship abroad.md"
+        answer = await call("kag_query", query="List all threat models")
+        assert [item["text"] for item in answer["items"]] == ["Stolen card", "Forged voucher"]
+
+        [hit, *_] = (await call("enhanced_search", query="basket_total", type="code", threshold=0.1))["hits"]
+        assert (hit["path"], "charge" in {each["node"]["title"] for each in hit["related"]}) == ("shop/cart.py", True)
+        steps = (await call("graph_traverse", id="SHOP-3", direction="up"))["steps"]
+        assert [step["node"]["id"] for step in steps] == ["task:SHOP-2"]
+        impact = await call("graph_dependencies", target="shop/cart.py")
+        assert "shop/till.py" in {each["node"]["path"] for each in impact["dependents"]}
+        related = (await call("graph_context", seeds=["basket_total"], relations=["callers"]))["related"]
+        assert [each["node"]["title"] for each in related] == ["charge"]
+        callers = (await call("graph_search", query="callers of basket_total"))["found"]["hits"]
+        assert [hit["path"] for hit in callers] == ["shop/till.py"]
+        assert "server" in await call("graph_search", cypher="MATCH (t:Task) RETURN count(t)")
+
+    session(shop, script)
+
+
 def test_a_huge_finding_is_cut_and_the_sidecar_ends_with_the_agent(vault):
     vault.write({f"{n}.md": task(f"T-{n}", files=["x.py"]) for n in range(150)})
     sidecars = []
