@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 
 const [modules, vault, queries] = process.argv.slice(2);
-const MiniSearch = createRequire(import.meta.url)(join(modules, "minisearch"));
+const MiniSearch = createRequire(join(modules, "peer.js"))("minisearch");
 
 const notes = readdirSync(vault, { recursive: true })
   .filter((path) => path.endsWith(".md"))

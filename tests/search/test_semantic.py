@@ -154,3 +154,20 @@ def test_a_model_is_downloaded_once_and_only_by_reindex(vault, models, hub):
     vault.run("reindex", "--force")
     assert "Kennel.md" in vault.run("search", "puppy").stdout
     assert len(hub) == downloads > 0
+
+
+def test_the_static_model_stands_in_only_until_the_contextual_one_covers_the_vault(
+    vault, models, minilm, static_folder, monkeypatch
+):
+    def search():
+        return vault.ask("search", query="what does an automobile want")
+
+    monkeypatch.setattr("crosswire.engine.meaning.TEXTS_WORTH_PROCESSES", 0)
+    models(static=static_folder, contextual=minilm.folder)
+    vault.write(TOPICS)
+    assert search()["weights"]["semantic"] == 0.25
+    vault.ask("reindex")
+    with_both = search()
+    models(contextual=minilm.folder)
+    assert with_both == search()
+    assert with_both["weights"]["semantic"] == 0.5

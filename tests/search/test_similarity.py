@@ -131,6 +131,7 @@ def test_a_sidecar_pushes_a_duplicate_when_it_is_saved(vault, contextual):
     vault.write(work("T-2"))
     [finding] = listener.push("findings.changed", lambda news: news["added"])["added"]
     assert finding["kind"] == "duplicate_work"
+    assert [each["evidence"] for each in finding["subjects"]] == [WORK["T-1"][1], WORK["T-2"][1]]
     client.push("similar.changed", lambda news: "T-2.md" in news["paths"])
     assert paths(client.ask("similar", path="T-1.md"))[0] == "T-2.md"
 

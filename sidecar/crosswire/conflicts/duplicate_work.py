@@ -1,6 +1,8 @@
 """Unfinished work that describes the same thing as another plan's item, finished or not."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+
+from msgspec.structs import replace
 
 from crosswire.conflicts.base import Review, finding_id, subject
 from crosswire.conflicts.phrases import called, sentence, shortened
@@ -8,18 +10,22 @@ from crosswire.graph.view import WORK_TYPES, GraphView, type_of
 from crosswire.protocol.findings import Finding
 from crosswire.store.findings import Filed
 
+LONGEST_EVIDENCE = 200
 
-def review(graph: GraphView, items: Collection[str], duplicates: Collection[tuple[str, str]]) -> Review:
+
+def review(
+    graph: GraphView, items: Collection[str], duplicates: Collection[tuple[str, str]], summary_of: Callable[[str], str]
+) -> Review:
     """`duplicates` are all the likely or confirmed ones that any of `items` is part of."""
     findings = [
-        Filed(_finding(graph, pair), pair)
+        Filed(_finding(graph, pair, summary_of), pair)
         for pair in duplicates
         if all(type_of(each) in WORK_TYPES for each in pair) and any(map(graph.is_live_work, pair))
     ]
     return Review("duplicate_work", items, findings)
 
 
-def _finding(graph: GraphView, pair: tuple[str, str]) -> Finding:
+def _finding(graph: GraphView, pair: tuple[str, str], summary_of: Callable[[str], str]) -> Finding:
     live, other = sorted(pair, key=lambda each: (graph.standing(each).finished, graph.standing(each).in_progress))
     status = graph.standing(other).status
     fate = {"done": ", which is done", "dropped": ", which was dropped", "in_progress": ", which is in progress"}
@@ -34,7 +40,10 @@ def _finding(graph: GraphView, pair: tuple[str, str]) -> Finding:
         "warning",
         sentence(f"{_titled(graph, live)} describes the same work as {_titled(graph, other)}{fate.get(status, '')}."),
         f"{remedy} If they are different work, reject the pair with `crosswire resolve`.",
-        [subject(graph, live), subject(graph, other)],
+        [
+            replace(subject(graph, each), evidence=shortened(summary_of(each), LONGEST_EVIDENCE))
+            for each in (live, other)
+        ],
     )
 
 

@@ -188,9 +188,16 @@ def _fill_one_template(a: WorkItem, b: WorkItem, shared_words: float, title_cosi
     """The same sentences under titles that name different things. A close rewording has the words but not those."""
     if shared_words < TEMPLATE_WORDS or a.title_stems <= b.title_stems or b.title_stems <= a.title_stems:
         return False
+    if _differ_in_one_word(a, b):
+        return True
     if overlap(a.phrases, b.phrases) < TEMPLATE_PHRASES:
         return False
     return overlap(a.title_stems, b.title_stems) >= 0.5 or (title_cosine < 0.6 and _name_different_things(a, b))
+
+
+def _differ_in_one_word(a: WorkItem, b: WorkItem) -> bool:
+    first, second = a.title_stems, b.title_stems
+    return len(first & second) >= 2 and len(first - second) == len(second - first) == 1
 
 
 def _name_different_things(a: WorkItem, b: WorkItem) -> bool:
@@ -200,10 +207,9 @@ def _name_different_things(a: WorkItem, b: WorkItem) -> bool:
 def _doubts(a: WorkItem, b: WorkItem) -> float:
     own = min(len(a.identifiers - b.identifiers), len(b.identifiers - a.identifiers))
     titles = a.title_stems, b.title_stems
-    has_slot = len(titles[0] & titles[1]) >= 2 and len(titles[0] - titles[1]) == len(titles[1] - titles[0]) == 1
     signs = (
         (OWN_IDENTIFIERS, own / (own + len(a.identifiers & b.identifiers) + 3)),
-        (SLOT_IN_TITLE, has_slot and _name_different_things(a, b)),
+        (SLOT_IN_TITLE, _differ_in_one_word(a, b) and _name_different_things(a, b)),
         (ONE_FAMILY, _are_one_family(a, b)),
         (NUMBERED_TOGETHER, _are_numbered_together(a.number, b.number)),
         (OTHER_ACTIVITY, any(bool(titles[0] & each) != bool(titles[1] & each) for each in _ACTIVITIES)),

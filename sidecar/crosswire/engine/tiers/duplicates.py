@@ -99,7 +99,8 @@ class DuplicatesTier(Tier):
             )
             self.tables.replace_pairs(items, pairs.values())
             rewired = self._rewire(graph, items, scores)
-            engine.report(review(graph, items, [pair for pair, score in scores.items() if score >= WARNING_FROM]))
+            likely = [pair for pair, score in scores.items() if score >= WARNING_FROM]
+            engine.report(review(graph, items, likely, lambda each: judge.item(each).gist.summary))
             self._unjudged.done(entries)
         if rewired:
             engine.emit(GRAPH_CHANGED, GraphChanged())
