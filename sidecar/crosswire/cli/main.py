@@ -73,4 +73,6 @@ def main() -> None:
         is_disk_trouble = hasattr(error, "sqlite_errorcode")
         logging.error("Error: %s", error, exc_info=not is_disk_trouble)
         status = ERROR_STATUS
+    # Spares the interpreter a last search for garbage on its way out.
+    gc.freeze()
     sys.exit(status)

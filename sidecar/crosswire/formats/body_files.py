@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from crosswire.formats.facts import FileUse
 from crosswire.formats.labels import split_label
 from crosswire.notes.blocks import Block
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 
 # Headings and labels, in the form of `normal_key`.
 _FILE_LIST = re.compile(

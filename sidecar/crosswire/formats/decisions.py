@@ -16,7 +16,7 @@ from crosswire.formats.source import Source
 from crosswire.formats.statuses import decision_status_of
 from crosswire.formats.work import read_work
 from crosswire.notes.blocks import Block
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 
 _RECORD = re.compile(
     r"(?:(adr|decision|(?:dec|dr|ad|d)(?=[-_]))[-_ ]?)?(\d+(?:\.\d+)?[a-z]?)(?:[-_ .].*)?", re.IGNORECASE

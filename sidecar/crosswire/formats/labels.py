@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from crosswire.notes.blocks import Block
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 
 _LABEL = re.compile(r"[^\w`\[]{0,8}(\w[\w '/-]{0,40}?)[*_ ]{0,4}[:：]:?(?:[*_]{1,2}(?=\s|$))?(.*)")
 _NEXT_LABEL = re.compile(r"\s[|·•]\s(?=\*\*)")

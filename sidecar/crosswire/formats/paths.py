@@ -9,7 +9,8 @@ from typing import Literal
 from crosswire.formats.facts import FileUse
 from crosswire.formats.references import NOTHING
 from crosswire.formats.source import Source
-from crosswire.notes.front_matter import normal_key, split_list
+from crosswire.notes.front_matter import split_list
+from crosswire.notes.keys import normal_key
 from crosswire.notes.yaml_values import Value
 
 Action = Literal["change", "create", "delete"]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from crosswire.formats.facts import Ref
 from crosswire.formats.ids import loose_names, task_name
 from crosswire.formats.source import Source
-from crosswire.notes.front_matter import normal_key, split_list
+from crosswire.notes.front_matter import split_list
 from crosswire.notes.inline import links_in
+from crosswire.notes.keys import normal_key
 from crosswire.notes.yaml_values import Value
 from crosswire.protocol.base import Relation
 

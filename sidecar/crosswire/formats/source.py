@@ -10,7 +10,7 @@ from crosswire.formats.facts import Problem, State, Stated
 from crosswire.formats.labels import Label, labels_in
 from crosswire.formats.layout import Layout
 from crosswire.formats.statuses import is_status_word, priority_of, status_of
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 from crosswire.notes.note import Note
 from crosswire.notes.yaml_values import Value
 from crosswire.settings import Field

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 from crosswire.protocol.base import Status
 
 _WORDS: dict[Status, str] = {

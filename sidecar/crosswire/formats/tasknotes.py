@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from crosswire.formats.facts import Entity
 from crosswire.formats.plain import read_task
 from crosswire.formats.source import Source
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 
 
 def read(source: Source) -> list[Entity] | None:

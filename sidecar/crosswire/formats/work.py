@@ -6,7 +6,7 @@ from crosswire.formats.facts import Entity, State, Stated
 from crosswire.formats.paths import declared_files
 from crosswire.formats.references import Naming, declared_refs
 from crosswire.formats.source import Source
-from crosswire.notes.front_matter import normal_key
+from crosswire.notes.keys import normal_key
 from crosswire.notes.yaml_values import Value
 from crosswire.protocol.base import FINISHED, EntityType
 

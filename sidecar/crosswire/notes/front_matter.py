@@ -1,10 +1,10 @@
 """A note's front matter, read key by key when it is not valid YAML as a whole."""
 
 import re
-from functools import lru_cache
 
 from msgspec import Struct
 
+from crosswire.notes.keys import normal_key
 from crosswire.notes.yaml_values import Value, YamlError, load_values
 
 MAX_FRONT_MATTER_CHARS = 1_000_000
@@ -39,12 +39,6 @@ class FrontMatter(Struct, frozen=True):
     def text(self, key: str) -> str:
         value = self.fields.get(key)
         return value.text if value else ""
-
-
-@lru_cache(maxsize=4096)
-def normal_key(key: str) -> str:
-    """One form for `depends_on`, `dependsOn` and `Depends on`."""
-    return "".join(filter(str.isalnum, key.casefold()))
 
 
 def split_list(text: str) -> list[str]:
