@@ -6,7 +6,19 @@ import sys
 
 from scripts.bench.harness import ROOT, SHARED
 
-BENCHMARKS = ("limps", "saves", "operations")
+BENCHMARKS = (
+    "limps",
+    "saves",
+    "operations",
+    "search",
+    "retrieval",
+    "duplicates",
+    "code",
+    "traversal",
+    "branches",
+    "ask",
+    "team",
+)
 
 
 def main() -> None:
@@ -16,8 +28,12 @@ def main() -> None:
     if unknown := set(names) - set(BENCHMARKS):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
     if not SHARED.is_dir():
-        print(f"Some benchmarks need the public corpora, which are not at {SHARED}. Set CROSSWIRE_DATA.", file=sys.stderr)
-    failed = [name for name in names if subprocess.run([sys.executable, "-m", f"scripts.bench.{name}"], cwd=ROOT).returncode]
+        print(
+            f"Some benchmarks need the public corpora, which are not at {SHARED}. Set CROSSWIRE_DATA.", file=sys.stderr
+        )
+    failed = [
+        name for name in names if subprocess.run([sys.executable, "-m", f"scripts.bench.{name}"], cwd=ROOT).returncode
+    ]
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
 

@@ -33,14 +33,14 @@ def preload_claims_covering(graph: GraphView, spots: Iterable[str]) -> None:
 
 def claims_covering(graph: GraphView, spot: str) -> list[Claim]:
     """The claims on this very file, folder or glob, and on those that hold it."""
-    return [claim for base in _bases(base_of(spot)) for claim in graph.claims_based_at(base) if _covers(claim, spot)]
+    return [claim for base in _bases(base_of(spot)) for claim in graph.claims_based_at(base) if covers(claim, spot)]
 
 
 def claims_within(graph: GraphView, spot: str) -> list[Claim]:
     """The claims that a claim on `spot` would cover."""
     outer = Claim(spot, base_of(spot), "", spot, "", 0, True)
     nearby = {*graph.claims_based_at(outer.base), *graph.tables.work.claims_below(outer.base)}
-    return [claim for claim in nearby if _covers(outer, claim.spot)]
+    return [claim for claim in nearby if covers(outer, claim.spot)]
 
 
 def claims_touching(graph: GraphView, file: str) -> list[Claim]:
@@ -56,7 +56,7 @@ def _bases(path: str) -> Iterator[str]:
     yield ""
 
 
-def _covers(claim: Claim, spot: str) -> bool:
+def covers(claim: Claim, spot: str) -> bool:
     if claim.spot == spot:
         return True
     if claim.base == claim.spot:

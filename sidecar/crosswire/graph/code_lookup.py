@@ -20,8 +20,8 @@ from crosswire.code.keys import (
 )
 from crosswire.code.language import SUFFIXES
 from crosswire.errors import UnknownEntityError
-from crosswire.graph.claims import _covers, claims_covering, preload_claims_covering
-from crosswire.graph.lookup import _table, find_entity
+from crosswire.graph.claims import claims_covering, covers, preload_claims_covering
+from crosswire.graph.lookup import candidate_list, find_entity
 from crosswire.graph.view import GraphView, label, type_of
 from crosswire.protocol.base import Node
 from crosswire.store.code import CodeTables
@@ -45,7 +45,7 @@ class CodeView:
             return text
         for ids in self._readings(text):
             if len(ids) > 1:
-                raise UnknownEntityError(f"“{text}” could mean any of these:\n{_table(self.graph, ids)}")
+                raise UnknownEntityError(f"“{text}” could mean any of these:\n{candidate_list(self.graph, ids)}")
             if ids:
                 return ids[0]
         return find_entity(self.graph, text)
@@ -102,7 +102,7 @@ class CodeView:
 
     def files_of(self, claim: Claim) -> list[str]:
         """The keys of the files that are there and that a claim covers."""
-        return [key for key in self.tables.at_spot(claim.base) if _covers(claim, key.casefold())]
+        return [key for key in self.tables.at_spot(claim.base) if covers(claim, key.casefold())]
 
     def claimants(self, keys: Collection[str]) -> dict[str, list[str]]:
         """The unfinished work that claims each of these files, for those that any does."""

@@ -24,22 +24,26 @@ def find_entity(graph: GraphView, text: str, types: Collection[str] = ()) -> str
     if len(found) == 1:
         return found[0]
     if found:
-        raise UnknownEntityError(f"“{text}” could mean any of these:\n{_table(graph, found)}")
+        raise UnknownEntityError(f"“{text}” could mean any of these:\n{candidate_list(graph, found)}")
     if others := meanings(graph, text):
-        raise UnknownEntityError(f"“{text}” is not a {' or a '.join(list(types)[:2])}:\n{_table(graph, others)}")
+        raise UnknownEntityError(
+            f"“{text}” is not a {' or a '.join(list(types)[:2])}:\n{candidate_list(graph, others)}"
+        )
     near = _near(graph, text, types)
-    raise UnknownEntityError(f"Nothing is called “{text}”." + (f" The nearest:\n{_table(graph, near)}" if near else ""))
+    raise UnknownEntityError(
+        f"Nothing is called “{text}”." + (f" The nearest:\n{candidate_list(graph, near)}" if near else "")
+    )
 
 
 def meanings(graph: GraphView, text: str, types: Collection[str] = ()) -> list[str]:
     """The ids under the most literal reading of `text` that finds any."""
-    for ids in _readings(graph, text.strip()):
+    for ids in _readings(graph, text.strip(), with_files=not types or "file" in types):
         if fitting := [each for each in dict.fromkeys(ids) if not types or type_of(each) in types]:
             return fitting
     return []
 
 
-def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
+def _readings(graph: GraphView, text: str, with_files: bool) -> Iterator[list[str]]:
     nodes, entities = graph.tables.graph, graph.tables.entities
 
     def existing(*ids: str) -> list[str]:
@@ -71,7 +75,8 @@ def _readings(graph: GraphView, text: str) -> Iterator[list[str]]:
     titled = nodes.nodes_titled(text)
     yield [node.id for node in titled if node.type in NUMBERED_TYPES]
     yield [each for name in alias_names(path) for each in stood_for(holders(name))]
-    yield nodes.file_ids_ending(f"/{path}")
+    if with_files:
+        yield nodes.file_ids_ending(f"/{path}")
     yield [node.id for node in titled if node.type != "concept"]
     yield [node.id for node in titled]
 
@@ -90,6 +95,6 @@ def _near(graph: GraphView, text: str, types: Collection[str]) -> list[str]:
     return list(dict.fromkeys(nodes[index // 2].id for _, _, index in found))
 
 
-def _table(graph: GraphView, ids: list[str]) -> str:
+def candidate_list(graph: GraphView, ids: list[str]) -> str:
     rows = [f"  {each}  {graph.node(each).title}".rstrip() for each in ids[:CANDIDATES_SHOWN]]
     return "\n".join(rows + [f"  and {len(ids) - CANDIDATES_SHOWN} more"] * (len(ids) > CANDIDATES_SHOWN))
