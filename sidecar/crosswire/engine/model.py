@@ -42,6 +42,8 @@ class _EmbeddingWorkers(Workers):
 
 class Model:
     def __init__(self, engine: Engine, kind: ModelKind) -> None:
+        # Read when numpy loads. Its threads would spin after every query, and wait for each other on a busy machine.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         self._engine = engine
         self.kind = kind
         self.vectors = VectorTable(engine.store, kind)
