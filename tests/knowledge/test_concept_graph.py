@@ -97,13 +97,23 @@ def test_code_is_tagged_with_the_concepts_in_its_names_and_comments(vault):
     vault.place = Place(vault.root, (vault.root,))
     code = 'class RateLimiter:\n    def flush(self):\n        """Empties the WAL."""\n\ndef other():\n    pass\n'
     notes = {"Rate limiter.md": "", "terms.md": "A write-ahead log (WAL) is a file."}
-    vault.write({**notes, "src/rate_limiters.py": code}).ask("reindex")
+    vault.write({**notes, "src/rate_limiters.py": code})
     edges = vault.ask("export")["edges"]
     assert {(e["source"], e["target"]) for e in edges if e["type"] == "MENTIONS" and "src/" in e["source"]} == {
         ("file:src/rate_limiters.py", "concept:ratelimiter"),
         ("class:src/rate_limiters.py#RateLimiter", "concept:ratelimiter"),
         ("function:src/rate_limiters.py#RateLimiter.flush", "concept:writeaheadlog"),
     }
+
+
+def test_an_export_has_no_concept_of_a_note_that_is_gone(vault):
+    def concepts():
+        return [node["id"] for node in vault.ask("export")["nodes"] if node["type"] == "concept"]
+
+    vault.write({"Edge Box.md": "", "Token Vault.md": ""})
+    assert concepts() == ["concept:edgebox", "concept:tokenvault"]
+    (vault.root / "Edge Box.md").unlink()
+    assert concepts() == ["concept:tokenvault"]
 
 
 def test_a_concept_does_not_get_in_the_way_of_a_lookup_by_title(vault):

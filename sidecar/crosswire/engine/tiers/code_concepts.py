@@ -24,6 +24,7 @@ CONCEPTS_PER_SLICE = 200
 class CodeConceptsTier(Tier):
     name = "code concepts"
     after = (CodeTier, KnowledgeTier)
+    holds_export = True
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)

@@ -44,6 +44,8 @@ def read_rows(path: str, text: str) -> NoteRows:
 class KnowledgeTier(NoteTier[NoteRows]):
     name = "knowledge"
     after = (TextTier,)
+    # Or an export could have the concepts of a note that is gone.
+    holds_export = True
     notes_per_job = 12
     bytes_per_job = 16_000
     bytes_worth_processes = 150_000
