@@ -47,7 +47,9 @@ def test_the_commands_of_the_contract_agree_with_export(vault, url):
 def test_edits_renames_and_deletions_go_out_and_nothing_else(vault, either_url):
     vault.write(chain(8))
     first, exported = vault.ask("sync", server=either_url), vault.ask("export")
-    assert (first["nodes"], first["edges"]) == (len(exported["nodes"]), len(exported["edges"]))
+    sent = {node["id"] for node in exported["nodes"] if node["type"] != "concept"}
+    edges = [edge for edge in exported["edges"] if {edge["source"], edge["target"]} <= sent]
+    assert (first["nodes"], first["edges"]) == (len(sent), len(edges))
     assert vault.ask("sync", server=either_url)["sent"] == 0
 
     vault.write({"T-7.md": chain(8)["T-7.md"].replace("todo", "done")})
