@@ -10,7 +10,7 @@ const FILES = { "a.md": note("A-1", "in progress"), "b.md": note("B-1", "in prog
 /** Opens each view in turn, and gives a locator for it. */
 async function* tour(app) {
   const { page } = app;
-  await app.save("d.md", task("D-1", { status: "blocked", after: [`"${MARKUP}"`] }));
+  await app.save("d.md", task("D-1", { status: "blocked", after: [`"${MARKUP}-9"`] }));
   yield app.notices;
   yield app.findings;
   await app.openNote("d.md");
