@@ -7,7 +7,7 @@ from itertools import islice
 from crosswire.engine.engine import Engine
 from crosswire.engine.meaning import Choice, choose_vectors
 from crosswire.engine.tiers.lexical import LexicalTier
-from crosswire.engine.tiers.references import ReferencesTier
+from crosswire.engine.tiers.references import ReferenceTier
 from crosswire.engine.tiers.text import TextTier
 from crosswire.errors import UnavailableError
 from crosswire.graph.lookup import meanings
@@ -69,7 +69,7 @@ async def _ask_graph(engine: Engine, query: Query, params: SearchParams) -> Sear
     for question in questions_in(query.text):
         is_relational = isinstance(question, Relational)
         if isinstance(question, Relational) and not RELATIONS_OF_WORK.issuperset(question.relations):
-            for tier in (TextTier, ReferencesTier):
+            for tier in (TextTier, ReferenceTier):
                 await engine.tiers.attempt(tier)
         if (answers := answer(engine.graph(), question)) is not None:
             hits = await _hits_of(engine, answers, query, params)
