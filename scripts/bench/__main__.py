@@ -17,6 +17,7 @@ BENCHMARKS = (
     "traversal",
     "branches",
     "ask",
+    "knowledge",
     "team",
 )
 

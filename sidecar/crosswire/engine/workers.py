@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
@@ -72,10 +73,10 @@ class Workers:
         # A new Python would otherwise import from the current folder, which may be somebody else's repository.
         os.environ["PYTHONSAFEPATH"] = "1"
         context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self._size, context, initializer=_begin_worker, initargs=(self._niceness,))
+        return ProcessPoolExecutor(self._size, context, initializer=_begin_worker, initargs=(self._niceness, gc.get_threshold()[0]))
 
 
-def _begin_worker(niceness: int) -> None:
+def _begin_worker(niceness: int, allocations_per_collection: int) -> None:
     import multiprocessing
     import signal
     import sys
@@ -86,6 +87,7 @@ def _begin_worker(niceness: int) -> None:
             parent.join()
             os._exit(0)
 
+    gc.set_threshold(allocations_per_collection)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
