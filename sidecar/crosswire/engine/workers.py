@@ -73,7 +73,9 @@ class Workers:
         # A new Python would otherwise import from the current folder, which may be somebody else's repository.
         os.environ["PYTHONSAFEPATH"] = "1"
         context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self._size, context, initializer=_begin_worker, initargs=(self._niceness, gc.get_threshold()[0]))
+        return ProcessPoolExecutor(
+            self._size, context, initializer=_begin_worker, initargs=(self._niceness, gc.get_threshold()[0])
+        )
 
 
 def _begin_worker(niceness: int, allocations_per_collection: int) -> None:
