@@ -1,5 +1,6 @@
 import asyncio
 import hashlib
+import os
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -171,3 +172,13 @@ def test_the_static_model_stands_in_only_until_the_contextual_one_covers_the_vau
     models(contextual=minilm.folder)
     assert with_both == search()
     assert with_both["weights"]["semantic"] == 0.5
+
+
+def test_the_runtime_keeps_no_telemetry(vault, models, minilm, tmp_path):
+    models(contextual=minilm.folder)
+    user = tmp_path / "user"
+    user.mkdir()
+    environment = {name: value for name, value in os.environ.items() if name not in ("ORT_DISABLE_TELEMETRY", "CI")}
+    environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(user))
+    assert "Kennel.md" in vault.write(TOPICS).run("search", "puppy", env=environment).stdout
+    assert list(user.rglob("*onnxruntime*")) == []

@@ -31,9 +31,12 @@ def _static_encoder(files: ModelFiles) -> Callable[[Sequence[str]], Floats]:
 
 
 def _contextual_encoder(files: ModelFiles) -> Callable[[Sequence[str]], Floats]:
+    # Read on import, which otherwise makes a device id and starts an uploader.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime  # type: ignore[import-untyped]
     from tokenizers import Tokenizer
 
+    # For the Windows builds that trace through the system, and ignore the variable.
     onnxruntime.disable_telemetry_events()
     tokenizer = Tokenizer.from_file(os.path.join(files.folder, "tokenizer.json"))
     tokenizer.no_padding()
