@@ -99,7 +99,7 @@ def test_nothing_goes_to_a_paid_service_without_consent_for_that_run(vault, serv
 
     knowledge(vault, "sync", "--yes")
     (relation,) = client.ask("ask", question="How is Ab related to ZedAb?")["relations"]
-    assert (relation["predicate"], relation["extractor"]) == ("part_of", "openai:gpt-5-mini")
+    assert (relation["predicate"], relation["extractor"]) == ("part_of", "openai:gpt-6-luna")
     vault.write({"new.md": "These are a good many new and secret words to keep."})
     client.ask("reindex")
     assert len(server.requests) == 4
@@ -134,7 +134,7 @@ def test_dropping_takes_the_facts_out_of_the_index(vault, server):
     server.choose("openai")
     knowledge(vault, "sync", "--yes")
     assert vault.ask("knowledge.status")["relations"] == 4
-    vault.ask("knowledge.drop", extractor="openai:gpt-5-mini")
+    vault.ask("knowledge.drop", extractor="openai:gpt-6-luna")
     assert (made_by(vault, "openai"), vault.ask("knowledge.status")["pending"]) == ([], 4)
 
 

@@ -30,7 +30,7 @@ class Price(NamedTuple):
 DEFAULT_MODELS: dict[Provider, str] = {
     "spacy": "en_core_web_sm",
     "ollama": "mistral:7b-instruct",
-    "openai": "gpt-5-mini",
+    "openai": "gpt-6-luna",
     "anthropic": "claude-haiku-4-5",
 }
 KEY_VARIABLES: dict[Provider, str] = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
@@ -39,7 +39,8 @@ _ENDPOINTS: dict[Provider, tuple[str, str]] = {
     "openai": ("OPENAI_BASE_URL", "https://api.openai.com/v1"),
     "anthropic": ("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
 }
-_LIST_PRICES = {"openai:gpt-5-mini": Price(0.25, 2.0), "anthropic:claude-haiku-4-5": Price(1.0, 5.0)}
+# From the providers' model pages, January 2027.
+_LIST_PRICES = {"openai:gpt-6-luna": Price(0.1, 0.5), "anthropic:claude-haiku-4-5": Price(1.0, 5.0)}
 _OLLAMA_PORT = 11434
 _PRICES = ("input_price", "output_price")
 

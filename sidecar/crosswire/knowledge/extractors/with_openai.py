@@ -4,6 +4,8 @@ from crosswire.knowledge.choice import Choice
 from crosswire.knowledge.extractors import language_model as lm
 from crosswire.knowledge.extractors.base import Extractor, Outcome
 
+_REASONING_MODELS = ("gpt-5", "gpt-6")
+
 
 class OpenAIExtractor(Extractor):
     def __init__(self, choice: Choice) -> None:
@@ -27,7 +29,7 @@ class OpenAIExtractor(Extractor):
                 },
                 max_completion_tokens=self.choice.max_reply_tokens,
                 # Thinking is paid for out of the same tokens as the reply.
-                reasoning_effort="low" if self.choice.model_name.startswith("gpt-5-") else openai.omit,
+                reasoning_effort="low" if self.choice.model_name.startswith(_REASONING_MODELS) else openai.omit,
                 store=False,
             )
         except openai.APIStatusError as error:
