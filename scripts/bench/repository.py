@@ -1,0 +1,148 @@
+"""How a git repository's size bears on indexing, on saves, and on a branch switch that changes every file."""
+
+import argparse
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from crosswire.client.connection import Connection
+from crosswire.protocol.base import NoParams
+from crosswire.protocol.code import IMPACT, ImpactParams
+from crosswire.protocol.findings import HEALTH, HealthParams
+from crosswire.protocol.index import REINDEX, STATUS, ReindexParams
+from scripts.bench import harness
+from scripts.bench.branches import commit
+from scripts.bench.harness import CROSSWIRE, milliseconds, percentile, run
+from scripts.bench.saves import PAUSE_BETWEEN_SAVES, Saver
+from scripts.bench.vaults import task_note, task_path
+
+FILES_PER_FOLDER, TASKS, SAVES = 50, 100, 20
+
+Figures = dict[str, float]
+
+
+def path_of(number: int) -> str:
+    folder, place = divmod(number, FILES_PER_FOLDER)
+    return f"src/area{folder}/part{place}.{'ts' if folder % 2 else 'py'}"
+
+
+def source(number: int, edition: str) -> str:
+    """Each file calls its neighbour, and a helper that all files of its language share."""
+    other = number - 1 if number % FILES_PER_FOLDER else number + 1
+    name, used, place = f"{edition}_{number}", f"{edition}_{other}", other % FILES_PER_FOLDER
+    if path_of(number).endswith(".py"):
+        imports = f"from common import helper\nfrom .part{place} import {used}\n"
+        return f"{imports}\ndef {name}(value):\n    return helper({used}(value))\n"
+    imports = f'import {{ helper }} from "../common";\nimport {{ {used} }} from "./part{place}";\n'
+    return f"{imports}\nexport function {name}(value) {{\n  return helper({used}(value));\n}}\n"
+
+
+def history(size: int) -> Iterator[str]:
+    """A trunk with the plans, and a branch that rewrites every source file."""
+    files = {
+        "src/common.py": "def helper(value):\n    return value\n",
+        "src/common.ts": "export function helper(value) {\n  return value;\n}\n",
+    }
+    for number in range(TASKS):
+        status = "todo" if number % 10 else "in progress"
+        files[f"plans/{task_path(number)}"] = task_note(number, status, [path_of(number * 7)], [])
+    now = int(time.time())
+    yield commit("main", now - 60, "Begin", files | {path_of(each): source(each, "old") for each in range(size)})
+    yield commit("rewrite", now, "Rewrite", {path_of(each): source(each, "new") for each in range(size)}, "main")
+
+
+def build(root: Path, size: int) -> None:
+    run(["git", "init", "--initial-branch=main", root])
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input="".join(history(size)).encode(), check=True)
+    run(["git", "reset", "--hard"], cwd=root)
+    # Git compares the contents of files that are no older than its index, until a command of the user's rewrites that.
+    time.sleep(1)
+    run(["git", "status"], cwd=root)
+
+
+def cpu_seconds(connection: Connection) -> float:
+    """Of a sidecar and the processes that it has waited for, such as git."""
+    return sum(psutil.Process(connection.endpoint.pid).cpu_times()[:4])
+
+
+def cost_of_saves(connection: Connection, title: str, save: Callable[[int], float]) -> Figures:
+    before, times = cpu_seconds(connection), []
+    for number in range(SAVES):
+        times.append(save(number))
+        connection.call(HEALTH, HealthParams())
+    time.sleep(PAUSE_BETWEEN_SAVES)
+    return {
+        f"{title}, median ms": median(times),
+        "CPU ms for all that follows from it, with `health`" + " " * len(title): (
+            (cpu_seconds(connection) - before) * 1000 / SAVES
+        ),
+    }
+
+
+def save_source(connection: Connection, root: Path, number: int) -> float:
+    def save_and_ask() -> None:
+        (root / path_of(number * 11)).write_text(source(number * 11, "old") + source(number * 11, "added"), "utf-8")
+        connection.call(IMPACT, ImpactParams(target=f"added_{number * 11}", depth=1))
+
+    time.sleep(PAUSE_BETWEEN_SAVES)
+    return milliseconds(save_and_ask)
+
+
+def switch_branch(connection: Connection, root: Path, saver: Saver) -> Figures:
+    """Notes are saved from when git starts until the code graph has caught up."""
+
+    def is_reading() -> bool:
+        tiers = connection.call(STATUS, NoParams()).tiers
+        return any(each.name == "code" and each.state == "working" for each in tiers)
+
+    started, times = time.perf_counter(), []
+    with subprocess.Popen(["git", "switch", "--quiet", "--discard-changes", "rewrite"], cwd=root) as git:
+        while git.poll() is None or is_reading():
+            times.append(saver.save(connection, with_event=True))
+    connection.call(IMPACT, ImpactParams(target="new_0", depth=1))
+    return {
+        "branch switch: until the graph has caught up, s": time.perf_counter() - started,
+        "a note saved meanwhile, to its finding: median ms": median(times),
+        "p95": percentile(times, 95),
+        "slowest": max(times),
+    }
+
+
+def measure(size: int) -> Figures:
+    with harness.scratch(models=False) as folder:
+        root, vault = folder / "repo", folder / "repo" / "plans"
+        build(root, size)
+        first, again = (run([*CROSSWIRE, "health", "--json", "--vault", vault]) for _ in range(2))
+        figures = {
+            "first `health`, which reads all code: CPU s": first.cpu_seconds,
+            "its peak MB": first.megabytes,
+            "`health` again, without a sidecar, s": again.seconds,
+        }
+        saver = Saver(vault, "Saved.md", lambda odd: task_note(TASKS, "in progress", [path_of(0)] * odd, []))
+        with harness.sidecar(vault, on_push=saver.on_push) as connection:
+            figures["indexing it for search and concepts, s"] = (
+                milliseconds(partial(connection.call, REINDEX, ReindexParams())) / 1000
+            )
+            figures["sidecar, MB"] = harness.megabytes_of(connection)
+            figures |= cost_of_saves(connection, "a note", lambda _: saver.save(connection, with_event=True))
+            figures |= cost_of_saves(connection, "a source file", partial(save_source, connection, root))
+            figures |= switch_branch(connection, root, saver)
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--files", type=int, nargs="+", default=[10_000, 100_000])
+    sizes = parser.parse_args().files
+    columns = list(map(measure, sizes))
+    rows = [[title, *(f"{column[title]:.1f}" for column in columns)] for title in columns[0]]
+    harness.print_table(f"A git repository ({harness.machine()})", ["", *(f"{each:,} files" for each in sizes)], rows)
+
+
+if __name__ == "__main__":
+    main()
