@@ -21,6 +21,7 @@ TABLES = {
     "edges": "*",
     "code_files": "key, digest",
     "code_facts": "*",
+    "code_count WHERE files": "*",
     "code_offers": "*",
     "code_needs": "*",
     "code_unlinked": "*",

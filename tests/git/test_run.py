@@ -15,15 +15,16 @@ def test_remote_urls_and_odd_names(vault):
     repo = Repo(vault.root).commit(dict.fromkeys([*names, "i.tsx"], ""))
     repo.git("remote", "add", "my.fork", "https://example.com/a.git")
     assert asyncio.run(Git(repo.root).remote_urls()) == {"my.fork": "https://example.com/a.git"}
-    assert asyncio.run(Git(repo.root).fields("ls-files", "-z", "--", *names)) == sorted(names)
+    assert asyncio.run(Git(repo.root).fields("ls-tree", "-z", "--name-only", "HEAD", "--", *names)) == sorted(names)
 
 
 def test_a_hooks_variables_are_not_inherited(vault, tmp_path, monkeypatch):
     repo, other = Repo(vault.root).commit({"a": ""}), Repo(tmp_path / "other").commit({"b": ""})
     monkeypatch.setenv("GIT_DIR", str(other.root / ".git"))
     monkeypatch.setenv("GIT_INDEX_FILE", str(other.root / ".git/index"))
-    repo_files = asyncio.run(Git(repo.root).fields("ls-files", "-z"))
+    repo_files = asyncio.run(Git(repo.root).fields("ls-tree", "-z", "--name-only", "HEAD"))
     assert repo_files == ["a"]
+    assert asyncio.run(Git(repo.root).fields("status", "-z")) == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the marker is a shell command")

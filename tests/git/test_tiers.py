@@ -97,14 +97,7 @@ def test_a_warm_run_only_looks(repo, tmp_path, commands):
     findings = repo.findings()
     commands.clear()
     assert repo.findings() == findings
-    assert {name for name, *_ in commands} <= {
-        "for-each-ref",
-        "status",
-        "config",
-        "check-attr",
-        "check-ignore",
-        "ls-files",
-    }
+    assert {name for name, *_ in commands} <= {"for-each-ref", "status", "config", "check-attr", "check-ignore"}
 
 
 def test_findings_follow_git_live(repo, tmp_path):

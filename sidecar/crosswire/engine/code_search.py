@@ -75,7 +75,7 @@ async def search_code(engine: Engine, params: SearchParams) -> SearchReply:
 async def _by_meaning(engine: Engine, query: Query, count: int, warnings: list[str]) -> dict[int, float]:
     tier = engine.tiers.get(CodeVectorsTier)
     if not (model := tier.model()):
-        if tier.status().state == "off" and not engine.tiers.get(CodeTier).count_sources():
+        if tier.status().state == "off" and not engine.tiers.get(CodeTier).tables.count_sources():
             return {}
         raise UnavailableError("No model has read the code, so it is searched by words alone.")
     if model.kind == "static" or tier.pending() <= FILES_EMBEDDED_FOR_A_QUERY:

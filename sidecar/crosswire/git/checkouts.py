@@ -3,13 +3,13 @@
 import asyncio
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from crosswire.git.objects import MAX_FILE_BYTES, FileChange, blob_id
-from crosswire.git.run import Git, GitError, as_input, is_text
+from crosswire.git.run import MAX_PATHSPECS, Git, GitError, as_input, is_text
 from crosswire.vault.location import common_git_folder, repository_around
 
 # Stands for the blob id of a file as it is on disk.
@@ -17,6 +17,8 @@ ON_DISK = "disk"
 # While one of these exists, what differs from HEAD is git's doing and nobody's edit.
 OPERATIONS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 SHARED_STATE = ("packed-refs", "reftable", "config", "info", "shallow")
+# A change of one of these bears on other paths than its own.
+FAR_REACHING = frozenset({".git", ".gitignore", ".gitattributes"})
 
 
 def own_git_folder(root: Path) -> Path:
@@ -90,7 +92,8 @@ class Checkout:
         return not (path in self.edits or path in self.untracked or self.passes_over(path))
 
 
-async def read_checkout(root: Path) -> Checkout:
+async def read_checkout(root: Path, paths: Collection[str] = ()) -> Checkout:
+    """Given paths, it has only what lies at and below them."""
     git, own = Git(root), own_git_folder(root)
     checkout = Checkout(root, in_operation=any((own / name).exists() for name in OPERATIONS))
     options = ["-z", "--branch", "--no-ahead-behind"]
@@ -99,10 +102,10 @@ async def read_checkout(root: Path) -> Checkout:
         options += ["--untracked-files=all", "--ignored=matching"]
     unstaged = set()
     try:
-        fields = iter(await git.fields("status", *options, "--renames"))
+        fields = iter(await git.fields("status", *options, "--renames", "--", *paths))
     except GitError:
         # Looking for renames takes contents, which a partial clone may lack.
-        fields = iter(await git.fields("status", *options, "--no-renames"))
+        fields = iter(await git.fields("status", *options, "--no-renames", "--", *paths))
     for entry in fields:
         kind, _, rest = entry.partition(" ")
         if kind == "#":
@@ -129,6 +132,23 @@ async def read_checkout(root: Path) -> Checkout:
     return checkout
 
 
+async def _read_again(known: Checkout, changed: set[str]) -> Checkout:
+    """Git looks only at the changed paths, and at both ends of renames, which it could not pair otherwise."""
+    paths = changed.union(*((each.origin, each.path) for each in known.edits.values() if each.origin != each.path))
+    if len(paths) > MAX_PATHSPECS:
+        return await read_checkout(known.root)
+
+    def is_elsewhere(path: str) -> bool:
+        return paths.isdisjoint((path, *folders_above(path)))
+
+    checkout = await read_checkout(known.root, paths)
+    kept = {path: edit for path, edit in known.edits.items() if is_elsewhere(path)}
+    checkout.edits = dict(sorted((kept | checkout.edits).items()))
+    checkout.untracked.update(filter(is_elsewhere, known.untracked))
+    checkout.passed_over.update(filter(is_elsewhere, known.passed_over))
+    return checkout
+
+
 async def _filtered(git: Git, paths: set[str]) -> list[str]:
     """Without its filter, as that of Git LFS, a file that was merely touched looks changed."""
     return [path for path, name in (await attribute(git, "filter", paths)).items() if name != "unset"]
@@ -143,30 +163,39 @@ async def attribute(git: Git, name: str, paths: set[str]) -> dict[str, str]:
 
 
 class Checkouts:
-    """Remembers each checkout's state until told of a change that bears on it."""
+    """Remembers each checkout's state, and asks git again about what has changed since."""
 
     def __init__(self) -> None:
-        self._states: dict[Path, Checkout | None] = {}
+        self._states: dict[Path, Checkout] = {}
+        # The working files that have changed since git was last asked. A checkout with no entry must be read whole.
+        self._changed: dict[Path, set[str]] = {}
         self._reading: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def state(self, root: Path) -> Checkout:
         async with self._reading[root]:
-            if known := self._states.get(root):
+            known, changed = self._states.get(root), self._changed.get(root)
+            if known and not changed:
                 return known
-            self._states[root] = None
-            checkout = await read_checkout(root)
-            # Something may have changed meanwhile.
-            if root in self._states:
+            self._changed[root] = set()
+            try:
+                checkout = await (_read_again(known, changed) if known and changed else read_checkout(root))
+            except BaseException:
+                self._forget(root)
+                raise
+            if root in self._changed:
                 self._states[root] = checkout
             return checkout
 
-    def forget(self, root: Path) -> None:
+    def _forget(self, root: Path) -> None:
         self._states.pop(root, None)
+        self._changed.pop(root, None)
 
-    def forget_changed(self, paths: set[Path] | None) -> None:
-        for root, checkout in list(self._states.items()):
-            if paths is None or _bears_on(checkout or Checkout(root), paths):
-                del self._states[root]
+    def note_changes(self, paths: set[Path] | None) -> None:
+        for root, changed in list(self._changed.items()):
+            checkout = self._states.get(root) or Checkout(root)
+            changed.update(path for path in working_files_in(root, paths or set()) if not checkout.passes_over(path))
+            if paths is None or _is_upset(checkout, paths) or any(map(_reaches_far, changed)):
+                self._forget(root)
 
     def are_concerned(self, folders: Iterable[Path], paths: set[Path]) -> bool:
         """Whether the paths hold git's own state, or files that it does not ignore, for the checkouts of `folders`."""
@@ -198,11 +227,13 @@ def working_files_in(root: Path, paths: set[Path]) -> list[str]:
     return [path for path in within(root, paths) if not path.startswith(".git/")]
 
 
-def _bears_on(checkout: Checkout, paths: set[Path]) -> bool:
-    root = checkout.root
-    branch = f"refs/heads/{checkout.branch}"
-    return (
-        not all(map(checkout.passes_over, working_files_in(root, paths)))
-        or any(not path.startswith(("refs", "worktrees")) for path in git_state_in(own_git_folder(root), paths))
-        or any(path.startswith((branch, *SHARED_STATE)) for path in git_state_in(shared_git_folder(root), paths))
+def _reaches_far(path: str) -> bool:
+    return not path or not FAR_REACHING.isdisjoint(path.split("/"))
+
+
+def _is_upset(checkout: Checkout, paths: set[Path]) -> bool:
+    """Whether its index, its branch or the repository's settings are among the paths."""
+    own, shared = (git_state_in(folder(checkout.root), paths) for folder in (own_git_folder, shared_git_folder))
+    return any(not path.startswith(("refs", "worktrees")) for path in own) or any(
+        path.startswith((f"refs/heads/{checkout.branch}", *SHARED_STATE)) for path in shared
     )

@@ -8,11 +8,10 @@ from crosswire.git.checkouts import Checkout, depth_of, folders_above
 from crosswire.git.memo import Memo, key_of
 from crosswire.git.objects import list_changes, merge_base
 from crosswire.git.pace import Pace
-from crosswire.git.run import Git
+from crosswire.git.run import MAX_PATHSPECS, Git
 
 # How many commits to look through at a time. Most notes are found among the first, and nothing past the last.
 PAGES = (500, 4_500, 15_000, 30_000)
-MAX_PATHSPECS = 40
 
 
 class Touch(Struct, frozen=True, array_like=True):

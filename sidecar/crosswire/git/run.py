@@ -12,6 +12,8 @@ from crosswire.errors import UnavailableError
 
 TIMEOUT_SECONDS = 60.0
 MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+# So many paths fit on any command line.
+MAX_PATHSPECS = 40
 
 # Each command, with the options that keep it to reading. `diff` and `log` are missing on purpose: the first rewrites
 # the index, and settings change what both print and run. `merge-tree` writes objects, or touches those that exist.
@@ -20,10 +22,8 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "check-attr": (),
     "check-ignore": (),
     "config": ("--list", "-z"),
-    "diff-index": ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all"),
     "diff-tree": ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all"),
     "for-each-ref": (),
-    "ls-files": (),
     "ls-tree": (),
     "merge-base": (),
     "merge-file": ("--stdout",),
@@ -31,8 +31,6 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "rev-parse": (),
     "status": ("--porcelain=v2", "--ignore-submodules=all"),
 }
-# These compare working files with the index, which sends them through any filter that their attributes name.
-FILTERING = frozenset({"diff-index", "ls-files", "status"})
 
 SETTINGS = {
     # Empty, since versions before 2.35 take `false` for the name of a program.
@@ -112,7 +110,8 @@ class Git:
         if not (program := find_program()):
             raise GitError("git is not installed, or not on the PATH")
         settings = dict(SETTINGS)
-        if command in FILTERING:
+        if command == "status":
+            # It sends working files through any filter that their attributes name.
             # An empty value is no program, and for `required` it is false.
             settings |= {key: "" for key, _ in await self.settings() if key.startswith("filter.")}
         # `check-ignore` takes no patterns, and refuses to be told so.

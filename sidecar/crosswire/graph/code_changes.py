@@ -1,5 +1,6 @@
 """Bringing the graph in line with source files that changed. Every call belongs within the caller's transaction."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 import msgspec
@@ -18,6 +19,8 @@ from crosswire.store.queue import announce
 
 # The owners of a file's own rows in the graph, and of its edges to other code, start like this.
 STRUCTURE, LINKS = "code:", "links:"
+# Linking a file takes as long as reading this many records of what others rest on.
+NEEDS_PER_LINKING = 100
 
 
 class CodeChanges:
@@ -29,6 +32,7 @@ class CodeChanges:
         self._graph = GraphTables(store)
         # On a first build no edge rests on anything yet, and after a manifest has changed, all are made anew.
         self._all_unlinked = not self._tables.is_linked()
+        self._needs_worth_reading = NEEDS_PER_LINKING * self._tables.count_sources()
 
     def remove(self, key: str) -> None:
         self._replace(key, None, "")
@@ -80,9 +84,12 @@ class CodeChanges:
             for facts in (old, new)
         )
         self._tables.change_offers(key, before - after, after - before)
+        changed: defaultdict[str, set[str]] = defaultdict(set)
         for topic, name, _ in () if self._all_unlinked else before ^ after:
             if not self._is_crowded(key, topic, name):
-                self._invalidate(topic, {name})
+                changed[topic].add(name)
+        for topic, names in changed.items():
+            self._invalidate(topic, names)
 
     def _is_crowded(self, key: str, topic: str, name: str) -> bool:
         """Of a presence, files ask only whether there is none, one or more. Only a partial class asks for all."""
@@ -97,7 +104,11 @@ class CodeChanges:
         pending = [(first_topic, first_names)]
         seen = set()
         for topic, names in pending:
+            if self._needs_worth_reading < 0:
+                self.unlink_all()
+                return
             for key, needed in self._tables.needing(topic):
+                self._needs_worth_reading -= 1
                 is_hit = names is None or any(name in names for name in needed)
                 if is_hit:
                     self._tables.unlink([key])

@@ -33,6 +33,12 @@ def create_tables(db: Database) -> None:
     files.create_index(["stem"])
     columns = {"key": str, "kind": str, "reexports": bool, "data": bytes}
     db.create_table("code_facts", columns, pk="key").create_index(["kind", "key"])
+    db.create_table("code_count", {"kind": str, "files": int}, pk="kind")
+    for event, row, step in (("INSERT", "new", 1), ("DELETE", "old", -1)):
+        db.execute(
+            f"""CREATE TRIGGER count_{row}_facts AFTER {event} ON code_facts BEGIN
+            INSERT INTO code_count VALUES ({row}.kind, 1) ON CONFLICT DO UPDATE SET files = files + {step}; END"""
+        )
     db.execute(
         """CREATE TABLE code_offers (topic TEXT, name TEXT, key TEXT, scope TEXT, PRIMARY KEY (topic, name, key, scope))
         WITHOUT ROWID"""
@@ -97,7 +103,7 @@ class CodeTables:
         return self._store.column("SELECT key FROM code_facts WHERE kind = ? ORDER BY key", SOURCE)
 
     def count_sources(self) -> int:
-        count: int = self._store.value("SELECT count(*) FROM code_facts WHERE kind = ?", SOURCE)
+        count: int = self._store.value("SELECT files FROM code_count WHERE kind = ?", SOURCE) or 0
         return count
 
     def data(self, key: str) -> bytes | None:
@@ -126,7 +132,8 @@ class CodeTables:
         if data is None:
             self._store.run("DELETE FROM code_facts WHERE key = ?", key)
         else:
-            self._store.run("INSERT OR REPLACE INTO code_facts VALUES (?, ?, ?, ?)", key, kind, reexports, data)
+            sql = "INSERT INTO code_facts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET reexports = ?3, data = ?4"
+            self._store.run(sql, key, kind, reexports, data)
 
     def holders(self, topic: str, name: str, limit: int) -> list[tuple[str, str]]:
         sql = "SELECT key, scope FROM code_offers WHERE topic = ? AND name = ? ORDER BY key, scope LIMIT ?"

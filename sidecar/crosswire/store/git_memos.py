@@ -44,3 +44,7 @@ def has_claims(store: Store) -> bool:
 
 def claimants(store: Store) -> list[str]:
     return store.column("SELECT DISTINCT entity FROM claims")
+
+
+def claim_bases(store: Store) -> list[str]:
+    return store.column("SELECT DISTINCT base FROM claims")

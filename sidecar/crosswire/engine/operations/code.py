@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TypeVar, get_args
 
-from crosswire.code.centrality import groups_of, ranks_of
+from crosswire.code.centrality import Group, Rank, groups_of, ranks_of
 from crosswire.code.keys import SYMBOL_TYPES, file_id, key_of, symbol_name
 from crosswire.engine.engine import Engine
 from crosswire.engine.tiers.code import CodeTier
@@ -73,7 +73,7 @@ async def impact(engine: Engine, params: ImpactParams) -> ImpactReply:
     depths = depths_of_files(start, down.visits)
     reply = ImpactReply(
         view.node(target),
-        score(down.visits, code.count_sources()),
+        score(down.visits, code.tables.count_sources()),
         needs,
         users,
         need_count,
@@ -114,7 +114,7 @@ async def related(engine: Engine, params: RelatedParams) -> RelatedReply:
 
 async def hotspots(engine: Engine, params: RankingParams) -> HotspotsReply:
     code = await engine.tiers.get(CodeTier).required()
-    ranks = await code.derive(ranks_of)
+    ranks = await code.derive(ranks_of, dict[str, Rank])
     view = code.view()
     is_wanted, claimants = view.among(params.repository), view.claimants(ranks)
 
@@ -143,7 +143,7 @@ def _work(view: CodeView, claimants: dict[str, list[str]], *keys: str) -> list[N
 
 async def communities(engine: Engine, params: RankingParams) -> CommunitiesReply:
     code = await engine.tiers.get(CodeTier).required()
-    found = await code.derive(groups_of)
+    found = await code.derive(groups_of, list[Group])
     view = code.view()
     is_wanted = view.among(params.repository)
     groups = [each._replace(keys=keys) for each in found if (keys := [k for k in each.keys if is_wanted(file_id(k))])]

@@ -30,8 +30,9 @@ class CommitTimes:
             return
         digests = {note: files.digest(note) async for note in pace(notes)}
         # The plugin can tell of a save before the watcher does.
-        if any(self._digests.get(note, digest) != digest for note, digest in digests.items()):
-            self._checkouts.forget(vault.root)
+        self._checkouts.note_changes(
+            {engine.vault / note for note, digest in digests.items() if self._digests.get(note, digest) != digest}
+        )
         self._digests = digests
         checkout = await self._checkouts.state(vault.root)
         clean = [path for note in notes if checkout.is_clean(path := vault.prefix + note)]

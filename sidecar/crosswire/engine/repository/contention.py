@@ -16,6 +16,7 @@ from crosswire.git.survey import Strand
 from crosswire.graph.claims import preload_claims_covering
 from crosswire.graph.view import GraphView
 from crosswire.protocol.findings import Finding
+from crosswire.store.git_memos import claim_bases
 from crosswire.store.work import Claim
 from crosswire.vault.patterns import matcher
 from crosswire.vault.records import DATA_FOLDER
@@ -28,11 +29,7 @@ Trespasses = dict[Strand, list[Claim]]
 async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Finding]:
     pace = Pace(engine.pause)
     merger = Merger(Git(scene.root), memo, pace)
-    changers: defaultdict[str, list[Strand]] = defaultdict(list)
-    for strand in sorted(scene.ties, key=lambda strand: strand.id):
-        for path in strand.changes:
-            changers[path].append(strand)
-
+    changers = await _changers(engine, scene, pace)
     trespasses: dict[str, Trespasses] = {}
     async for paths in pace(batched(sorted(changers), FILES_PER_SLICE)):
         graph = engine.graph()
@@ -68,6 +65,24 @@ async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Find
         if all(map(graph.find, named)):
             findings.append(branch_contention.finding(graph, scene.ties, scene.root, scope, contests))
     return findings
+
+
+async def _changers(engine: Engine, scene: Scene, pace: Pace) -> dict[str, list[Strand]]:
+    """The strands that change each path, without the paths that one alone changes and that no claim can cover."""
+    claimed = {base.rpartition("/")[2] for base in claim_bases(engine.store)}
+    changers: defaultdict[str, list[Strand]] = defaultdict(list)
+    seen: set[str] = set()
+    contested: set[str] = set()
+    strands = sorted(scene.ties, key=lambda strand: strand.id)
+    for strand in strands:
+        contested |= seen.intersection(strand.changes)
+        seen.update(strand.changes)
+    async for paths in pace(batched(seen, 40 * FILES_PER_SLICE)):
+        contested.update(path for path in paths if not claimed.isdisjoint(f"/{path}".casefold().split("/")))
+    async for strand in pace(strands):
+        for path in contested.intersection(strand.changes):
+            changers[path].append(strand)
+    return changers
 
 
 def _contest(scene: Scene, contest: Contest, trespasses: Trespasses) -> Contest | None:

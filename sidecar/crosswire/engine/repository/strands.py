@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crosswire.conflicts.branch_contention import Ties, place_of
 from crosswire.engine.engine import Engine
-from crosswire.formats.layout import Layout
+from crosswire.formats.layout import Layout, is_side_file
 from crosswire.git.glance import Glance
 from crosswire.git.memo import Memo, key_of
 from crosswire.git.pace import Pace
@@ -21,6 +21,7 @@ from crosswire.graph.view import GraphView
 from crosswire.notes.text import decode
 from crosswire.protocol.base import Status
 from crosswire.store.work import Claim
+from crosswire.vault.scan import is_note
 
 COMMITS_READ = 50
 
@@ -97,7 +98,12 @@ async def _restated(
     layout, versions = engine.index.layout, Versions(Git(scene.root))
     layout_key = key_of(layout)
     copies: list[tuple[Strand, tuple[str, str], tuple[str, str]]] = []
-    changes = [(strand, change) for strand in strands for change in strand.changes.values()]
+    changes = (
+        (strand, change)
+        for strand in strands
+        for change in strand.changes.values()
+        if is_note(change.path) or is_side_file(change.path)
+    )
     async for strand, change in pace(changes):
         before, after = (scene.places.in_vault(scene.root, path) for path in (change.origin, change.path))
         # In the vault's own checkout, people edit the notes of work that is done anywhere.

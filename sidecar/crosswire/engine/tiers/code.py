@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -55,7 +55,6 @@ class CodeTier(Tier):
         self._changed: set[Path] | None = None
         self._busy = False
         self._unread = 0
-        self._counted = (-1, 0)
         self._derived: dict[object, tuple[int, object]] = {}
 
     @property
@@ -76,29 +75,38 @@ class CodeTier(Tier):
 
         return CodeView(self.engine.graph(), self.tables, self.repositories)
 
-    def count_sources(self) -> int:
-        if self._busy or self._counted[0] != self.version:
-            self._counted = self.version, self.tables.count_sources()
-        return self._counted[1]
+    def status_of_follower(self, name: str, *queues: Sized) -> TierStatus:
+        """Of a tier that works through the source files, which it starts on only once this one has caught up."""
+        total = self.tables.count_sources()
+        pending = total if self._busy else sum(map(len, queues))
+        return TierStatus(name, "working" if pending else "ready", max(total - pending, 0), total)
 
-    async def derive(self, analysis: Callable[[Dependencies], T]) -> T:
-        """What an analysis makes of the dependencies between files. A sidecar leaves it to a worker, and keeps it."""
-        version = self.version
+    async def derive(self, analysis: Callable[[Dependencies], T], shape: type[T]) -> T:
+        """What an analysis makes of the dependencies between files. It is kept for as long as those stay the same."""
+        from crosswire.git.memo import key_of as memo_key
+        from crosswire.store.git_memos import memo_of
+
+        engine, version = self.engine, self.version
         if self._derived.get(analysis, (None,))[0] != version:
             dependencies: Dependencies = []
             for keys in batched(self.tables.source_keys(), FILES_PER_SLICE):
                 pairs = self.tables.file_dependencies(file_id(keys[0]), file_id(keys[-1]))
                 dependencies += [(sys.intern(key_of(source)), sys.intern(key_of(target))) for source, target in pairs]
-                await self.engine.pause()
-            async for result in self.engine.workers.map(analysis, [dependencies], parallel=self.engine.is_sidecar):
-                self._derived[analysis] = version, result
+                await engine.pause()
+            key = memo_key(dependencies)
+            with memo_of(engine.store, analysis.__name__) as memo:
+                if (result := memo.get(key, shape)) is None:
+                    async for found in engine.workers.map(analysis, [dependencies], parallel=engine.is_sidecar):
+                        result = memo.put(key, found)
+            self._derived[analysis] = version, result
         return cast(T, self._derived[analysis][1])
 
     def disk_changed(self, paths: set[Path] | None) -> bool:
         if paths is None:
             self._changed = None
             return True
-        relevant = {path for path in paths if any(self._scopes(each, [path]) for each in self.repositories)}
+        attached = self.repositories
+        relevant = {path for path in paths if any(self._scopes(each, [path]) for each in attached)}
         if self._changed is not None:
             self._changed |= relevant
         return bool(relevant)
@@ -251,7 +259,7 @@ class CodeTier(Tier):
     def status(self) -> TierStatus:
         if not self.engine.repos:
             return TierStatus(self.name, "off", detail="No repository is known. Name one with --repo.")
-        unlinked, sources = self.tables.count_unlinked(), self.count_sources()
+        unlinked, sources = self.tables.count_unlinked(), self.tables.count_sources()
         # A lone command that has no use for the code does not look at it, and reports on what the last one left.
         unscanned = self._changed is None and (self.engine.is_sidecar or not self.engine.store.recall(REPOSITORIES))
         working = self._busy or unlinked or unscanned or self._changed

@@ -11,7 +11,7 @@ from crosswire.engine.tiers.knowledge import KnowledgeTier
 from crosswire.git.pace import SLICE_SECONDS
 from crosswire.graph.concepts import CONCEPTS
 from crosswire.protocol.index import TierStatus
-from crosswire.store.code import CODE_FILES, CodeTables
+from crosswire.store.code import CODE_FILES
 from crosswire.store.code_concepts import CodeConceptTables
 from crosswire.store.queue import Queue
 
@@ -28,8 +28,8 @@ class CodeConceptsTier(Tier):
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
-        self._code = CodeTables(engine.store)
-        self._files = Queue(engine.store, "files to tag", CODE_FILES, self._code.source_keys)
+        self._code = engine.tiers.get(CodeTier)
+        self._files = Queue(engine.store, "files to tag", CODE_FILES, self._code.tables.source_keys)
         self._concepts = Queue(engine.store, "concepts to tag with", CONCEPTS, list)
 
     async def catch_up(self) -> None:
@@ -57,8 +57,7 @@ class CodeConceptsTier(Tier):
     def status(self) -> TierStatus:
         if not self.engine.repos:
             return TierStatus(self.name, "off", detail="no repository")
-        pending, total = len(self._files), self._code.count_sources()
-        return TierStatus(self.name, "working" if pending else "ready", max(total - pending, 0), total)
+        return self._code.status_of_follower(self.name, self._files)
 
 
 TIER = CodeConceptsTier

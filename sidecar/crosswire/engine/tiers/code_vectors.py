@@ -44,7 +44,7 @@ class CodeVectorsTier(Tier):
             self._outdated.update(keys)
 
     def _candidates(self) -> list[Model]:
-        files = self._code.count_sources()
+        files = self._code.tables.count_sources()
         kinds = (ContextualTier, StaticTier) if files <= MOST_FILES_FOR_CONTEXTUAL else (StaticTier,)
         models = [self.engine.tiers.get(kind).model for kind in kinds]
         return [model for model in models if not model.is_off] if 0 < files <= MOST_FILES else []
@@ -92,8 +92,7 @@ class CodeVectorsTier(Tier):
         hindrances = [model.hindrance(self.name) for model in models]
         if all(hindrances) and hindrances[0]:
             return hindrances[0]
-        pending, total = self.pending() + len(self._words.queue), self._code.count_sources()
-        return TierStatus(self.name, "working" if pending else "ready", max(total - pending, 0), total)
+        return self._code.status_of_follower(self.name, self._backlog, self._words.queue)
 
 
 TIER = CodeVectorsTier

@@ -66,8 +66,7 @@ class CodeWordsTier(Tier):
     def status(self) -> TierStatus:
         if not self.engine.repos:
             return TierStatus(self.name, "off")
-        pending, total = len(self.queue), self._code.count_sources()
-        return TierStatus(self.name, "working" if pending else "ready", max(total - pending, 0), total)
+        return self._code.status_of_follower(self.name, self.queue)
 
 
 TIER = CodeWordsTier

@@ -54,7 +54,7 @@ class ContentionTier(Tier):
         while True:
             await engine.tiers.finish(CodeTier)
             entries, version = self._backlog.peek(), self._code.version
-            hub = hub_size(self._code.count_sources())
+            hub = hub_size(self._code.tables.count_sources())
             if entries or version != self._code_version:
                 await self._find_contacts(hub)
                 with engine.store.transaction():

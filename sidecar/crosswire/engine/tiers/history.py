@@ -41,7 +41,7 @@ class HistoryTier(RepositoryTier):
 
     def disk_changed(self, paths: set[Path] | None) -> bool:
         if not self.is_off:
-            self.checkouts.forget_changed(paths)
+            self.checkouts.note_changes(paths)
         return super().disk_changed(paths)
 
     def matters(self, paths: set[Path]) -> bool:
