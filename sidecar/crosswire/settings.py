@@ -1,10 +1,12 @@
 """A vault's own settings, from `.crosswire/config.toml`. They can name no program, server or outside folder."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from crosswire.errors import SettingsError
 from crosswire.protocol.base import Kind, Severity, Status
 from crosswire.toml_file import read_toml
 
@@ -47,4 +49,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def load_settings(vault: Path) -> Settings:
-    return read_toml(vault / SETTINGS_PATH, Settings, shown_as=SETTINGS_PATH)
+    file = vault / SETTINGS_PATH
+    # An error quotes the faulty line, which must not be one of some other file.
+    if os.path.isfile(file) and not file.resolve().is_relative_to(vault.resolve()):
+        raise SettingsError(f"{SETTINGS_PATH} is behind a symbolic link that leads out of the vault.")
+    return read_toml(file, Settings, shown_as=SETTINGS_PATH)

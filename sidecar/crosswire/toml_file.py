@@ -1,6 +1,9 @@
 """Reading a TOML file into a struct, with the line of whatever is wrong in it."""
 
+import os
+import re
 import tomllib
+from bisect import bisect_left
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,16 +14,21 @@ from crosswire.errors import SettingsError
 S = TypeVar("S", bound=msgspec.Struct)
 
 MAX_BYTES = 64 * 1024
+STATEMENT = re.compile(r"""\s*(\[|([\w.\s-]|"[^"]*"|'[^']*')*+=)""")
+# tomllib's memory grows with the square of a dotted key's length.
+DEEP_KEY = re.compile(r"""(\.\s*([\w-]+|"(\\.|[^"\\\n])*"|'[^'\n]*')\s*){64}""")
 
 
 def read_toml(file: Path, shape: type[S], shown_as: str) -> S:
     """A missing file gives the defaults."""
-    if not file.is_file():
+    if not os.path.isfile(file):
         return shape()
     try:
         if file.stat().st_size > MAX_BYTES:
             raise SettingsError(f"{shown_as}: larger than {MAX_BYTES // 1024} KiB")
         text = file.read_text("utf-8-sig")
+        if DEEP_KEY.search(text):
+            raise SettingsError(f"{shown_as}: a key has more than 64 parts")
         return msgspec.convert(tomllib.loads(text), shape)
     except msgspec.ValidationError as error:
         lines = text.split("\n")
@@ -32,14 +40,13 @@ def read_toml(file: Path, shape: type[S], shown_as: str) -> S:
 
 def _first_wrong_line(lines: list[str], shape: type[S], message: str) -> int:
     """Parsed TOML has no positions, so find the shortest start of the file that fails in the same way."""
-    last_sound = 0
-    for count in range(1, len(lines) + 1):
+
+    def fails_before(end: int) -> bool:
         try:
-            msgspec.convert(tomllib.loads("\n".join(lines[:count])), shape)
-        except tomllib.TOMLDecodeError:
-            continue
-        except msgspec.ValidationError as error:
-            if str(error) == message:
-                break
-        last_sound = count
-    return min(last_sound + 1, len(lines))
+            msgspec.convert(tomllib.loads("\n".join(lines[:end])), shape)
+        except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+            return str(error) == message
+        return False
+
+    starts = [index for index, line in enumerate(lines) if STATEMENT.match(line)] or [0]
+    return starts[bisect_left(starts[1:], True, key=fails_before)] + 1

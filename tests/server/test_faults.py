@@ -55,7 +55,7 @@ def test_without_file_watchers_the_sidecar_says_so_and_scans(vault, monkeypatch)
     def exhausted(*_):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr(vigil, "Watcher", exhausted)
+    monkeypatch.setattr(vigil, "watch", exhausted)
 
     async def run():
         pushes = asyncio.Queue()

@@ -4,35 +4,51 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import count
 
-from crosswire.client.connection import Connection, PushHandler
+import filelock
+
+from crosswire.client.connection import Connection, PushHandler, read_endpoint
+from crosswire.errors import UnavailableError
 from crosswire.vault.location import Place
 
 RETRY_SECONDS = 0.02
-TRIES_BEFORE_SAYING_SO = 100
+SECONDS_BEFORE_SAYING_SO = 2.0
+SILENT_SIDECAR_SECONDS = 15.0
 
 log = logging.getLogger(__name__)
 
 
 @contextmanager
 def sidecar_or_lock(place: Place, on_push: PushHandler | None = None) -> Iterator[Connection | None]:
-    """Gives None if the caller now holds the lock. The system releases it if the holder is killed."""
-    for tries in count():
-        if connection := Connection.open(place, on_push):
+    """Gives None if the caller now holds the lock. The system releases it if the holder is killed.
+
+    The lock comes first, since the port of a sidecar that was killed may by now be anyone's.
+    """
+    started = silent_since = time.monotonic()
+    said_so = False
+    while not (held := _lock(place)):
+        if not (endpoint := read_endpoint(place)):
+            silent_since = time.monotonic()
+        elif connection := Connection.open(place, on_push):
             with closing(connection):
                 yield connection
             return
-        import filelock
+        elif time.monotonic() - silent_since > SILENT_SIDECAR_SECONDS:
+            raise UnavailableError(
+                f"The sidecar (process {endpoint.pid}) does not answer. End it, or if this is a sandbox that cannot "
+                "reach 127.0.0.1, set CROSSWIRE_HOME to a folder of its own."
+            )
+        if not said_so and time.monotonic() - started > SECONDS_BEFORE_SAYING_SO:
+            said_so = True
+            log.warning("Waiting for another crosswire process on this vault.")
+        time.sleep(RETRY_SECONDS)
+    with held:
+        place.endpoint_file.unlink(missing_ok=True)
+        yield None
 
-        try:
-            held = filelock.FileLock(place.lock_file, mode=0o600).acquire(blocking=False)
-        except filelock.Timeout:
-            if tries == TRIES_BEFORE_SAYING_SO:
-                log.warning("Waiting for another crosswire command on this vault to finish.")
-            time.sleep(RETRY_SECONDS)
-        else:
-            with held:
-                place.endpoint_file.unlink(missing_ok=True)
-                yield None
-            return
+
+def _lock(place: Place) -> filelock.AcquireReturnProxy | None:
+    try:
+        return filelock.FileLock(place.lock_file, mode=0o600).acquire(blocking=False)
+    except filelock.Timeout:
+        return None

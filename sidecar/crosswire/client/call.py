@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
-
 from crosswire.client.access import sidecar_or_lock
-from crosswire.errors import InvalidRequestError
+from crosswire.client.connection import SidecarGoneError
 from crosswire.protocol.base import Operation, P, R
 from crosswire.protocol.index import STATUS_CHANGED, StatusReply
 from crosswire.protocol.wire import checked, shaped
@@ -16,14 +14,21 @@ StatusHandler = Callable[[StatusReply], None]
 
 
 def call(place: Place, operation: Operation[P, R], params: P, on_status: StatusHandler | None = None) -> R:
+    params = checked(params, operation.name)
+    try:
+        return _call(place, operation, params, on_status)
+    except SidecarGoneError:
+        # As when Obsidian is closed meanwhile. A write may have been carried out, so it is not repeated.
+        if operation.writes:
+            raise
+    return _call(place, operation, params, on_status)
+
+
+def _call(place: Place, operation: Operation[P, R], params: P, on_status: StatusHandler | None) -> R:
     def on_push(method: str, payload: Any) -> None:
         if on_status and method == STATUS_CHANGED.name:
             on_status(payload if isinstance(payload, StatusReply) else shaped(payload, StatusReply))
 
-    try:
-        params = checked(params)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise InvalidRequestError(f"Wrong parameters for {operation.name}: {error}") from None
     with sidecar_or_lock(place, on_push if on_status else None) as sidecar:
         if sidecar:
             return sidecar.call(operation, params)

@@ -8,8 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from crosswire.errors import CrosswireError, ProtocolMismatchError, UnauthorizedError, UnavailableError, error_for
-from crosswire.protocol.base import PROTOCOL_VERSION, Operation, P, R
+from crosswire import __version__
+from crosswire.errors import (
+    CrosswireError,
+    InvalidRequestError,
+    ProtocolMismatchError,
+    UnauthorizedError,
+    UnavailableError,
+    error_for,
+)
+from crosswire.protocol.base import MAX_MESSAGE_BYTES, PROTOCOL_VERSION, Operation, P, R
 from crosswire.protocol.session import HELLO, Endpoint, HelloParams
 from crosswire.protocol.wire import dumps, loads, shaped
 from crosswire.vault.location import Place
@@ -26,6 +34,14 @@ class SidecarGoneError(UnavailableError):
     pass
 
 
+def read_endpoint(place: Place) -> Endpoint | None:
+    """A sidecar that was killed leaves its endpoint behind."""
+    try:
+        return msgspec.json.decode(place.endpoint_file.read_bytes(), type=Endpoint)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
 class Connection:
     def __init__(self, endpoint: Endpoint, socket: ClientConnection, on_push: PushHandler | None) -> None:
         self.endpoint = endpoint
@@ -35,10 +51,8 @@ class Connection:
 
     @classmethod
     def open(cls, place: Place, on_push: PushHandler | None = None) -> Connection | None:
-        """None if no sidecar answers. One that was killed leaves its endpoint file behind."""
-        try:
-            endpoint = msgspec.json.decode(place.endpoint_file.read_bytes(), type=Endpoint)
-        except (FileNotFoundError, msgspec.DecodeError):
+        """None if no sidecar answers."""
+        if not (endpoint := read_endpoint(place)):
             return None
         from websockets.exceptions import WebSocketException
         from websockets.sync.client import connect
@@ -76,17 +90,24 @@ class Connection:
         from websockets.exceptions import ConnectionClosed
 
         request_id = next(self._ids)
+        request = dumps({"jsonrpc": "2.0", "id": request_id, "method": operation.name, "params": params})
+        if len(request) >= MAX_MESSAGE_BYTES:
+            raise InvalidRequestError(f"The request is larger than {MAX_MESSAGE_BYTES >> 20} MiB.")
         try:
-            self._socket.send(
-                dumps({"jsonrpc": "2.0", "id": request_id, "method": operation.name, "params": params}), text=True
-            )
+            self._socket.send(request, text=True)
         except ConnectionClosed:
             raise SidecarGoneError("The sidecar has stopped.") from None
         while (message := self.receive(timeout)).get("id") != request_id:
             pass
         if error := message.get("error"):
             raise error_for(error["code"], error["message"])
-        return shaped(message["result"], operation.reply)
+        try:
+            return shaped(message["result"], operation.reply)
+        except msgspec.ValidationError as error:
+            raise ProtocolMismatchError(
+                f"The reply of the running sidecar (Crosswire {self.endpoint.version}) does not fit this program "
+                f"({__version__}): {error}. Run `crosswire stop`."
+            ) from None
 
     def receive(self, timeout: float | None = None) -> dict[str, Any]:
         """The next message. A push is also given to the handler."""

@@ -16,11 +16,12 @@ class Spawned(NamedTuple):
     endpoint: Endpoint
 
 
-def spawn_sidecar(place: Place, *, detached: bool) -> Spawned:
+def spawn_sidecar(place: Place, *, detached: bool, on_demand: bool = False) -> Spawned:
     """One that is not `detached` exits with this process, or when its `stdin` is closed."""
     # Without -P, a `crosswire` folder in the current one, which may be somebody else's vault, would be run.
     command = [sys.executable, "-P", "-m", "crosswire", "serve", f"--vault={place.vault}"]
-    command += [f"--repo={repo}" for repo in place.repos] + ([] if detached else ["--exit-with-stdin"])
+    command += [f"--repo={repo}" for repo in place.repos]
+    command += ["--exit-with-stdin"] * (not detached) + ["--on-demand"] * on_demand
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP

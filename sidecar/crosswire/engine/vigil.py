@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crosswire.engine.engine import Engine
-from crosswire.vault.watcher import Watcher
+from crosswire.vault.scan import is_utf8
+from crosswire.vault.watcher import Watcher, watch
 
 CLOCK_SECONDS = 5.0
+# After this many changes at once a full scan is quicker, and safer: some systems drop events without saying so.
+BURST = 4000
 
 
 class ScanPace(NamedTuple):
@@ -47,13 +50,10 @@ class Vigil:
 
     def watch_anew(self) -> None:
         self.close()
-        self._watched = self._outermost_folders()
-        loop = asyncio.get_running_loop()
+        self._watched = self._roots()
         self._missed_some = True
-        self._watched_vault = self._vault_identity()
         try:
-            jar = self._engine.place.state / "cookies"
-            self._watcher = Watcher(self._watched, jar, lambda: loop.call_soon_threadsafe(self._stirred.set))
+            self._watcher = watch(self._watched, self._engine.place.state / "cookies", self._stirred.set)
             self._watch_trouble = ""
         except (OSError, RuntimeError) as error:
             self._watch_trouble = f"The disk cannot be watched ({error}), so it is scanned every few seconds instead."
@@ -62,33 +62,35 @@ class Vigil:
     def also_watch(self, folders: set[Path]) -> None:
         """Beside the vault and its repositories, and in place of those given before."""
         self._further_folders = folders
-        if self._outermost_folders() != self._watched:
-            self.watch_anew()
+        if self._roots() != self._watched:
             self._stirred.set()
 
-    def _outermost_folders(self) -> set[Path]:
-        folders = {self._engine.vault, *filter(Path.is_dir, (*self._engine.repos, *self._further_folders))}
-        return {folder for folder in folders if folders.isdisjoint(folder.parents)}
-
-    def _vault_identity(self) -> tuple[int, int] | None:
-        """A watch follows the folder and not its path, so it is lost when the vault is moved or mounted again."""
-        with suppress(OSError):
-            info = self._engine.vault.stat()
-            return info.st_dev, info.st_ino
-        return None
+    def _roots(self) -> dict[Path, tuple[int, int]]:
+        """Each with its identity: a watch follows the folder and not its path, so it is lost with a move or a mount."""
+        own = {self._engine.vault, *self._engine.repos}
+        roots = {}
+        for folder in own | {each for each in self._further_folders if own.isdisjoint(each.parents)}:
+            with suppress(OSError):
+                info = folder.stat()
+                roots[folder] = (info.st_dev, info.st_ino)
+        return roots
 
     def take_changes(self) -> set[str] | None:
         """The absolute paths that have changed; None if anything may have."""
-        if (self._watcher and self._watcher.broken) or self._vault_identity() != self._watched_vault:
-            self.watch_anew()
         self._stirred.clear()
         changes = self._watcher.take() if self._watcher else None
+        if (self._watcher and self._watcher.broken) or self._roots() != self._watched:
+            self.watch_anew()
         missed_some, self._missed_some = self._missed_some, False
-        return None if missed_some else changes
+        if missed_some or changes is None or len(changes) >= BURST or not all(map(is_utf8, changes)):
+            return None
+        return changes
 
-    async def run(self) -> None:
+    async def run(self, *, on_demand: bool = False) -> None:
+        """With `on_demand`, a later tier works only when a request needs it."""
         await self._take_in(rescan=True)
-        self._engine.tiers.run_in_background()
+        if not on_demand:
+            self._engine.tiers.run_in_background()
         await asyncio.gather(self._follow_changes(), self._scan_now_and_then())
 
     async def _follow_changes(self) -> None:
@@ -107,7 +109,7 @@ class Vigil:
         while True:
             pace = WITH_WATCHER if self._watcher else WITHOUT_WATCHER
             tick = min(CLOCK_SECONDS, pace.shortest)
-            if time.time() - last_scan < min(max(cost / pace.share, pace.shortest), pace.longest):
+            if abs(time.time() - last_scan) < min(max(cost / pace.share, pace.shortest), pace.longest):
                 await asyncio.sleep(tick)
                 continue
             last_scan, started = time.time(), time.process_time()

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 import msgspec
 import orjson
 
+from crosswire.errors import InvalidRequestError
+
 T = TypeVar("T")
 
 
@@ -21,6 +23,13 @@ def shaped(data: object, shape: type[T]) -> T:
     return msgspec.convert(data, shape)
 
 
-def checked(value: T) -> T:
+def parameters(data: object, shape: type[T], method: str) -> T:
+    try:
+        return shaped(data, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InvalidRequestError(f"Wrong parameters for {method}: {error}") from None
+
+
+def checked(params: T, method: str) -> T:
     """A struct that was made in Python has not met its limits yet."""
-    return shaped(msgspec.to_builtins(value), type(value))
+    return parameters(msgspec.to_builtins(params), type(params), method)

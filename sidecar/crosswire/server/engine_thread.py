@@ -26,14 +26,14 @@ CLOSING_SECONDS = 3.0
 
 
 class EngineThread:
-    def __init__(self, place: Place, listener: Listener) -> None:
+    def __init__(self, place: Place, listener: Listener, on_demand: bool) -> None:
         self._loop = asyncio.new_event_loop()
         self._engine: asyncio.Future[Engine] = self._loop.create_future()
-        self.ended = asyncio.run_coroutine_threadsafe(self._run(place, listener), self._loop)
+        self.ended = asyncio.run_coroutine_threadsafe(self._run(place, listener, on_demand), self._loop)
         self._closed = threading.Event()
         threading.Thread(target=self._loop.run_forever, name="engine", daemon=True).start()
 
-    async def _run(self, place: Place, listener: Listener) -> None:
+    async def _run(self, place: Place, listener: Listener, on_demand: bool) -> None:
         try:
             for module in NEEDED_ON_SAVE:
                 importlib.import_module(module)
@@ -41,7 +41,7 @@ class EngineThread:
             vigil = Vigil(engine)
             self._engine.set_result(engine)
             try:
-                await vigil.run()
+                await vigil.run(on_demand=on_demand)
             finally:
                 vigil.close()
                 await engine.close()

@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from aiohttp import WSMsgType, web
 
-from crosswire.protocol.wire import dumps
-
 MAX_BACKLOG_BYTES = 64 * 1024 * 1024
+
+
+def _weight(message: bytes) -> int:
+    """No one message is a backlog, however large an export is."""
+    return min(len(message), MAX_BACKLOG_BYTES // 2)
 
 
 class Outbox:
@@ -20,24 +23,21 @@ class Outbox:
         self._queue: asyncio.Queue[bytes] = asyncio.Queue()
         self._backlog = 0
 
-    def send(self, message: object) -> None:
+    def send(self, data: bytes) -> None:
         """Safe from any thread."""
-        self.send_encoded(dumps(message))
-
-    def send_encoded(self, data: bytes) -> None:
         self._loop.call_soon_threadsafe(self._enqueue, data)
 
     def _enqueue(self, data: bytes) -> None:
         if self._backlog > MAX_BACKLOG_BYTES:
             self._on_overflow()
         else:
-            self._backlog += len(data)
+            self._backlog += _weight(data)
             self._queue.put_nowait(data)
 
     async def deliver(self) -> None:
         while True:
             data = await self._queue.get()
-            self._backlog -= len(data)
+            self._backlog -= _weight(data)
             try:
                 await self._socket.send_frame(data, WSMsgType.TEXT)
             except ConnectionError:

@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 import msgspec
 
-from crosswire.errors import CrosswireError, InvalidRequestError
+from crosswire.errors import CrosswireError
 from crosswire.protocol.base import P
-from crosswire.protocol.wire import shaped
+from crosswire.protocol.wire import dumps, parameters, shaped
 
-Response = dict[str, object]
+MAX_BATCH = 256
 
 
 class ParseError(CrosswireError):
@@ -34,29 +34,29 @@ class Request(msgspec.Struct):
     id: str | int | float | msgspec.UnsetType | None = msgspec.UNSET
 
     def params_as(self, shape: type[P]) -> P:
-        try:
-            return shaped({} if self.params is None else self.params, shape)
-        except msgspec.ValidationError as error:
-            raise InvalidRequestError(f"Wrong parameters for {self.method}: {error}") from None
+        return parameters({} if self.params is None else self.params, shape, self.method)
 
 
 def as_request(message: object) -> Request:
+    if isinstance(message, list):
+        raise MalformedRequestError(f"A batch holds 1 to {MAX_BATCH} requests, and comes after hello.")
     try:
         return shaped(message, Request)
     except msgspec.ValidationError as error:
         raise MalformedRequestError(f"Not a JSON-RPC 2.0 request: {error}") from None
 
 
-def success(request: Request, result: object) -> Response | None:
+def success(request: Request, result: object) -> bytes | None:
     """A request without an id is a notification, which gets no response."""
-    return None if request.id is msgspec.UNSET else {"jsonrpc": "2.0", "id": request.id, "result": result}
+    return None if request.id is msgspec.UNSET else dumps({"jsonrpc": "2.0", "id": request.id, "result": result})
 
 
-def failure(message: object, error: CrosswireError) -> Response:
+def failure(message: object, error: CrosswireError) -> bytes:
     given = message.get("id") if isinstance(message, dict) else None
     request_id = given if isinstance(given, str | int | float) else None
-    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": error.code, "message": str(error)}}
+    text = str(error).encode(errors="replace").decode()
+    return dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": error.code, "message": text}})
 
 
-def notification(method: str, params: object) -> Response:
-    return {"jsonrpc": "2.0", "method": method, "params": params}
+def notification(method: str, params: object) -> bytes:
+    return dumps({"jsonrpc": "2.0", "method": method, "params": params})

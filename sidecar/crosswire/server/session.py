@@ -20,7 +20,6 @@ from crosswire.server.outbox import Outbox
 from crosswire.vault.location import Place, existing_folder
 
 MAX_REQUESTS_IN_FLIGHT = 256
-MAX_BATCH = 256
 OPERATIONS = all_operations()
 
 log = logging.getLogger(__name__)
@@ -83,10 +82,10 @@ class Session:
         return HelloReply(PROTOCOL_VERSION, __version__, str(self._place.vault))
 
     async def _answer(self, message: object, engine: Engine) -> None:
-        if isinstance(message, list) and 0 < len(message) <= MAX_BATCH:
+        if isinstance(message, list) and 0 < len(message) <= rpc.MAX_BATCH:
             async with self._turn:
-                responses = [await self._respond(each, engine) for each in message]
-            response: object = [each for each in responses if each]
+                responses = [answer for each in message if (answer := await self._respond(each, engine))]
+            response = b"[%b]" % b",".join(responses) if responses else None
         elif _writes(message):
             async with self._turn:
                 response = await self._respond(message, engine)
@@ -97,7 +96,7 @@ class Session:
         if response:
             self.outbox.send(response)
 
-    async def _respond(self, message: object, engine: Engine) -> rpc.Response | None:
+    async def _respond(self, message: object, engine: Engine) -> bytes | None:
         request = None
         try:
             request = rpc.as_request(message)

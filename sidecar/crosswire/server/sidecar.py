@@ -15,6 +15,8 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import Struct
 
 from crosswire import __version__
+from crosswire.client.connection import read_endpoint
+from crosswire.errors import UnavailableError
 from crosswire.protocol.base import MAX_MESSAGE_BYTES, Push
 from crosswire.protocol.session import Endpoint
 from crosswire.protocol.wire import dumps
@@ -23,13 +25,14 @@ from crosswire.server.outbox import Outbox
 from crosswire.server.rpc import notification
 from crosswire.server.session import Session
 from crosswire.vault.atomic import write_atomically
-from crosswire.vault.location import Place
+from crosswire.vault.location import Place, leave_current_folder
 
 LOOPBACK = "127.0.0.1"
 # Programs send no Origin. Any web page can dial loopback, but cannot choose the Origin that its browser sends.
 ALLOWED_ORIGINS = (None, "app://obsidian.md")
 HELLO_SECONDS = 10.0
 MAX_FAILED_HELLOS = 5
+LOOK_SECONDS = 2.0
 # The server's thread needs the GIL for an instant per message. By default it would wait 5 ms for a busy engine's.
 SWITCH_INTERVAL_SECONDS = 0.001
 
@@ -37,7 +40,7 @@ SWITCH_INTERVAL_SECONDS = 0.001
 class Sidecar:
     """Whoever runs it must hold the vault's lock."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Place, on_demand: bool) -> None:
         self._place = place
         self._token = secrets.token_urlsafe(32)
         self._sessions: dict[web.WebSocketResponse, Session] = {}
@@ -45,7 +48,7 @@ class Sidecar:
         self._stopping = asyncio.Event()
         self._listener = socket.create_server((LOOPBACK, 0))
         self._port: int = self._listener.getsockname()[1]
-        self._engine = EngineThread(place, self._broadcast)
+        self._engine = EngineThread(place, self._broadcast, on_demand)
 
     def stop(self, *_: object) -> None:
         """Safe from any thread."""
@@ -63,22 +66,33 @@ class Sidecar:
         try:
             write_atomically(self._place.endpoint_file, dumps(endpoint), 0o600)
             on_ready(endpoint)
-            await self._stopping.wait()
+            await self._serve_while_findable(endpoint)
             if self._engine.ended.done():
                 self._engine.ended.result()
         finally:
-            self._place.endpoint_file.unlink(missing_ok=True)
+            # Windows refuses while a client is reading it. Whoever takes the lock next removes it then.
+            with suppress(OSError):
+                if read_endpoint(self._place) == endpoint:
+                    self._place.endpoint_file.unlink()
             with suppress(TimeoutError):
                 async with asyncio.timeout(1):
                     await asyncio.gather(*(each.close(code=WSCloseCode.GOING_AWAY) for each in list(self._sessions)))
             await runner.cleanup()
             self._engine.close()
 
+    async def _serve_while_findable(self, endpoint: Endpoint) -> None:
+        """If the cache folder is cleaned away, the lock and the index go with it, and another writer may start."""
+        while not self._stopping.is_set():
+            if not self._place.endpoint_file.exists() or read_endpoint(self._place) not in (endpoint, None):
+                raise UnavailableError(f"{self._place.state} was deleted while the sidecar was running.")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), LOOK_SECONDS)
+
     def _broadcast(self, push: Push[Any], payload: Struct) -> None:
-        data = dumps(notification(push.name, payload))
+        data = notification(push.name, payload)
         for session in list(self._sessions.values()):
             if session.wants_pushes:
-                session.outbox.send_encoded(data)
+                session.outbox.send(data)
 
     async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         # A foreign Host is a web page whose own name has been pointed at loopback.
@@ -112,7 +126,7 @@ class Sidecar:
                     failed_hellos += 1
 
 
-def run_sidecar(place: Place, on_ready: Callable[[Endpoint], None], exit_with_stdin: bool) -> None:
+def run_sidecar(place: Place, on_ready: Callable[[Endpoint], None], *, exit_with_stdin: bool, on_demand: bool) -> None:
     # Child processes must not inherit the input: on Windows they would hang at start behind our pending read of it.
     own_input = os.dup(0)
     with open(os.devnull) as nothing:
@@ -125,12 +139,13 @@ def run_sidecar(place: Place, on_ready: Callable[[Endpoint], None], exit_with_st
         sidecar.stop()
 
     async def main() -> None:
-        sidecar = Sidecar(place)
+        sidecar = Sidecar(place, on_demand)
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, sidecar.stop)
         if exit_with_stdin:
             threading.Thread(target=stop_when_input_closes, args=[sidecar], daemon=True).start()
         await sidecar.run(on_ready)
 
+    leave_current_folder(place)
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     asyncio.run(main())

@@ -1,7 +1,11 @@
 """Finding the vault, its repository, and the folders outside it where Crosswire keeps its own files."""
 
+from __future__ import annotations
+
 import hashlib
 import os
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,10 +14,12 @@ import platformdirs
 from crosswire.errors import InvalidRequestError
 
 APP = "crosswire"
+HOME_VARIABLE = "CROSSWIRE_HOME"
+LONGEST_POINTER = 8192
 
 
 def _home(default: str) -> Path:
-    return Path(os.environ.get("CROSSWIRE_HOME") or default).absolute()
+    return Path(os.environ.get(HOME_VARIABLE) or default).expanduser().absolute()
 
 
 def cache_home() -> Path:
@@ -31,24 +37,41 @@ def user_config_home() -> Path:
     return _home(platformdirs.user_config_dir(APP, appauthor=False))
 
 
+def leave_current_folder(place: Place) -> None:
+    """A process that stays must outlive the folder that it was started in, which Windows would also keep locked."""
+    if os.environ.get(HOME_VARIABLE):
+        os.environ[HOME_VARIABLE] = str(cache_home())
+    os.chdir(place.vault.anchor)
+
+
 def repository_around(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
 
 
+def _pointed_to(file: Path) -> Path | None:
+    """The path that one of git's small files names."""
+    with suppress(OSError, ValueError, RuntimeError):
+        if file.is_file() and 0 < file.stat().st_size <= LONGEST_POINTER:
+            return (file.parent / file.read_text("utf-8").removeprefix("gitdir:").strip()).resolve()
+    return None
+
+
 def common_git_folder(checkout: Path) -> Path | None:
     """The repository that a linked worktree belongs to; None for any other folder."""
-    try:
-        own = checkout / (checkout / ".git").read_text("utf-8").removeprefix("gitdir:").strip()
-        return (own / (own / "commondir").read_text("utf-8").strip()).resolve()
-    except (OSError, ValueError):
-        return None
+    own = _pointed_to(checkout / ".git")
+    return own and _pointed_to(own / "commondir")
 
 
 def in_main_checkout(path: Path) -> Path:
-    """The same place in the main checkout, for a path in a linked worktree."""
+    """The same place in the main checkout, for a path in a linked worktree.
+
+    Any folder can claim to be one, so the repository must confirm it.
+    """
     checkout = repository_around(path)
-    if checkout and (common := common_git_folder(checkout)) and common.name == ".git":
-        return common.parent / path.relative_to(checkout)
+    if checkout and (own := _pointed_to(checkout / ".git")) and _pointed_to(own / "gitdir") == checkout / ".git":
+        common = own.parent.parent
+        if common.name == ".git" and common == common_git_folder(checkout):
+            return common.parent / path.relative_to(checkout)
     return path
 
 
@@ -64,9 +87,19 @@ def vault_around(folder: Path) -> Path:
 
 
 def existing_folder(path: Path, role: str) -> Path:
-    if not path.is_dir():
+    """Spelled as on disk, which is how the watcher reports it and what gives a vault its one lock."""
+    if not os.path.isdir(path):
         raise InvalidRequestError(f"The {role} {path} is not a folder.")
-    return path.resolve()
+    if sys.platform != "darwin":
+        return path.resolve()
+    # There, `resolve` keeps the letter case and Unicode form that were typed.
+    import fcntl
+
+    folder = os.open(path, os.O_RDONLY)
+    try:
+        return Path(os.fsdecode(fcntl.fcntl(folder, fcntl.F_GETPATH, bytes(1024)).partition(b"\0")[0]))
+    finally:
+        os.close(folder)
 
 
 @dataclass(frozen=True)
@@ -77,7 +110,7 @@ class Place:
     repos: tuple[Path, ...] = ()
 
     @classmethod
-    def find(cls, vault: Path | None = None, repos: tuple[Path, ...] = ()) -> "Place":
+    def find(cls, vault: Path | None = None, repos: tuple[Path, ...] = ()) -> Place:
         root = existing_folder(vault or vault_around(Path.cwd().resolve()), "vault")
         return cls(root, tuple(dict.fromkeys(existing_folder(repo, "repository") for repo in repos)))
 

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from pathlib import Path
 from crosswire.formats.layout import HIDDEN_PLAN_FOLDERS, is_marker, is_side_file
 from crosswire.settings import Settings
 from crosswire.vault.location import common_git_folder
-from crosswire.vault.obsidian import config_folder, excluded_files
+from crosswire.vault.obsidian import ExcludedFiles, config_folder
 from crosswire.vault.patterns import matcher
 from crosswire.vault.records import DATA_FOLDER, is_record
 
@@ -32,8 +33,20 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def is_utf8(path: str) -> bool:
+    return path.isascii() or _printable(path) == path
+
+
+def is_junction(folder: str) -> bool:
+    """Windows' other link to a folder, which Python takes for the folder itself."""
+    if sys.platform != "win32":
+        return False
+    return os.lstat(folder).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+
+
 def stamp_of(info: os.stat_result) -> str:
-    return f"{info.st_mtime_ns}:{info.st_ctime_ns}:{info.st_size}"
+    # On Windows `st_ctime` is the time of creation or of change, depending on the call that gave it.
+    return f"{info.st_mtime_ns}:{0 if sys.platform == 'win32' else info.st_ctime_ns}:{info.st_size}"
 
 
 def settled_stamp(info: os.stat_result) -> str:
@@ -48,6 +61,8 @@ class Listing:
 
     stamps: dict[str, str] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    # The names in each folder that had to be listed to tell how a path is spelled.
+    names: dict[str, set[str]] = field(default_factory=dict)
 
 
 class Scanner:
@@ -56,7 +71,7 @@ class Scanner:
     def __init__(self, vault: Path, settings: Settings) -> None:
         self._root = os.path.join(vault, "")
         self.config_folder = config_folder(vault)
-        self._excluded = excluded_files(vault, self.config_folder)
+        self._excluded = ExcludedFiles(vault, self.config_folder)
         self._ignored = matcher(*settings.ignore.notes)
 
     def scan(self, path: str, listing: Listing) -> Listing:
@@ -64,7 +79,7 @@ class Scanner:
         try:
             if not path:
                 self._walk("", listing)
-            elif self._is_reachable(path):
+            elif self._is_reachable(path, listing):
                 info = os.lstat(self._root + path)
                 if stat.S_ISDIR(info.st_mode) and self._enters(path):
                     self._walk(path, listing)
@@ -107,7 +122,7 @@ class Scanner:
                     listing.failures[_printable(path)] = error.strerror or str(error)
 
     def _list(self, path: str, info: os.stat_result, listing: Listing) -> None:
-        if path.isascii() or _printable(path) == path:
+        if is_utf8(path):
             listing.stamps[path] = stamp_of(info)
         else:
             listing.failures[_printable(path)] = "Its name is not UTF-8"
@@ -122,33 +137,35 @@ class Scanner:
         parent, _, name = folder.rpartition("/")
         if name == DATA_FOLDER:
             return not parent
-        managers = MANAGED_FOLDERS.get(name, ())
-        return _is_visible_folder(name) and not any(
-            os.path.exists(os.path.join(self._root, parent, m)) for m in managers
-        )
+        if not _is_visible_folder(name) or is_junction(self._root + folder):
+            return False
+        return not any(os.path.exists(os.path.join(self._root, parent, each)) for each in MANAGED_FOLDERS.get(name, ()))
 
     def _is_excluded(self, path: str) -> bool:
-        return self._ignored(path) or any(pattern.search(path) for pattern in self._excluded)
+        return self._ignored(_printable(path)) or self._excluded.match(path)
 
     def _is_foreign(self, folder: str) -> bool:
         full = Path(self._root + folder)
         return any(os.path.lexists(full / name) for name in SELF_DECLARED) or common_git_folder(full) is not None
 
-    def _is_reachable(self, path: str) -> bool:
+    def _is_reachable(self, path: str, listing: Listing) -> bool:
         """Whether a walk from the root would come to this path, spelled just so."""
         *folders, _ = steps = list(_steps(path))
         if any(
             not self._enters(step) or os.path.islink(self._root + step) or self._is_foreign(step) for step in folders
         ):
             return False
-        return all(map(self._is_spelled_as_on_disk, steps))
+        return all(self._is_spelled_as_on_disk(step, listing) for step in steps)
 
-    def _is_spelled_as_on_disk(self, path: str) -> bool:
+    def _is_spelled_as_on_disk(self, path: str, listing: Listing) -> bool:
         # macOS and Windows find a file under any letter case, and macOS under any Unicode form.
         parent, _, name = path.rpartition("/")
         folder = self._root + parent
-        forgiving = os.path.lexists(os.path.join(folder, name.swapcase()))
-        return not forgiving or name in os.listdir(folder)
+        if not os.path.lexists(os.path.join(folder, name.swapcase())):
+            return True
+        if parent not in listing.names:
+            listing.names[parent] = set(os.listdir(folder))
+        return name in listing.names[parent]
 
 
 def _is_visible_folder(name: str) -> bool:

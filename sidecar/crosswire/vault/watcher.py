@@ -1,89 +1,32 @@
 """Hearing of changes on disk, with a way to be sure that none is still on its way."""
 
-import itertools
-import logging
-import os
-import threading
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Protocol
 
-from watchfiles import Change
-from watchfiles._rust_notify import RustNotify
-
-IDLE_PACE_SECONDS = 0.015
 # Events are gathered until a moment of quiet, so that a half-written file or a checkout is rarely seen midway.
-LONGEST_GATHERING_MS = 500
-FLUSH_TIMEOUT_SECONDS = 1.0
-# The kernel drops events silently once its queue is full, so a burst this large is not taken for complete.
-BURST = 4000
-
-log = logging.getLogger(__name__)
+QUIET_SECONDS = 0.01
+LONGEST_GATHERING_SECONDS = 0.5
 
 
-class Watcher:
-    """Raises OSError or RuntimeError if the folders cannot be watched."""
+class Watcher(Protocol):
+    """One that is `broken` may have missed anything, and is to be replaced."""
 
-    def __init__(self, folders: Iterable[Path], cookie_jar: Path, on_change: Callable[[], object]) -> None:
-        cookie_jar.mkdir(exist_ok=True)
-        self._cookie_jar = cookie_jar.resolve()
-        self._cookies = (str(self._cookie_jar / str(number)) for number in itertools.count())
-        self._on_change = on_change
-        self._lock = threading.Lock()
-        self._changed: set[str] = set()
-        self._awaited = ""
-        self._arrived = threading.Event()
-        self._hurry = threading.Event()
-        self._closing = False
-        self.broken = False
-        roots = [*map(str, folders), str(self._cookie_jar)]
-        self._notify = RustNotify(roots, False, False, 0, True, True)
-        self._thread = threading.Thread(target=self._listen, name="watcher", daemon=True)
-        self._thread.start()
+    broken: bool
 
     def take(self) -> set[str] | None:
-        """The absolute paths that changed up to now, or None if that is not known for sure.
+        """The absolute paths that changed up to now, or None if that is not known for sure."""
 
-        Events come in order, so once a file that we touch is reported, all earlier changes have been.
-        """
-        self._awaited = next(self._cookies)
-        self._arrived.clear()
-        try:
-            Path(self._awaited).touch()
-            Path(self._awaited).unlink()
-        except OSError:
-            self.broken = True
-        self._hurry.set()
-        flushed = not self.broken and self._arrived.wait(FLUSH_TIMEOUT_SECONDS)
-        self._hurry.clear()
-        with self._lock:
-            changed, self._changed = self._changed, set()
-        return changed if flushed and len(changed) < BURST else None
+    def close(self) -> None: ...
 
-    def is_set(self) -> bool:
-        """watchfiles asks this between looks at its events. Waiting here sets a pace that `take` can cut short."""
-        self._hurry.wait(IDLE_PACE_SECONDS)
-        return self._closing
 
-    def _listen(self) -> None:
-        try:
-            while isinstance(events := self._notify.watch(LONGEST_GATHERING_MS, 0, 0, self), set):
-                # Windows calls a folder modified whenever a file in it is.
-                paths = {path for kind, path in events if kind != Change.modified or not os.path.isdir(path)}
-                changed = {path for path in paths if not path.startswith(str(self._cookie_jar))}
-                with self._lock:
-                    self._changed |= changed
-                if self._awaited in paths:
-                    self._hurry.clear()
-                    self._arrived.set()
-                if changed:
-                    self._on_change()
-        except RuntimeError as error:
-            log.warning("The file watcher failed: %s", error)
-            self.broken = True
-            self._on_change()
+def watch(folders: Collection[Path], scratch: Path, on_change: Callable[[], object]) -> Watcher:
+    """`on_change` is called on the running loop. Raises OSError or RuntimeError if the folders cannot be watched."""
+    if sys.platform == "linux":
+        from crosswire.vault.inotify_watcher import InotifyWatcher
 
-    def close(self) -> None:
-        self._closing = True
-        self._hurry.set()
-        self._thread.join()
-        self._notify.close()
+        return InotifyWatcher(folders, on_change)
+    from crosswire.vault.tree_watcher import TreeWatcher
+
+    return TreeWatcher(folders, scratch, on_change)

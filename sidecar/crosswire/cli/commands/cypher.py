@@ -1,12 +1,10 @@
 from typing import Any
 
 import click
-import msgspec
 
 from crosswire.cli.output import bold, counted, dim, plain, say, warn
 from crosswire.cli.target import Target, on_vault
 from crosswire.cli.team_options import server_option, team_password
-from crosswire.errors import InvalidRequestError
 from crosswire.protocol.team import CypherParams, CypherReply
 from crosswire.protocol.wire import checked, dumps, loads
 
@@ -32,11 +30,7 @@ def command(target: Target, query: str, server: str | None, pairs: tuple[str, ..
     params = CypherParams(
         query=query, parameters=parameters, server=server, password=team_password(), limit=limit, timeout=timeout
     )
-    try:
-        params = checked(params)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise InvalidRequestError(f"Wrong parameters for cypher: {error}") from None
-    reply = asyncio.run(run_cypher(target.place, params))
+    reply = asyncio.run(run_cypher(target.place, checked(params, "cypher")))
     target.show(reply, _show)
     if reply.truncated:
         warn(f"There are more than these {counted(len(reply.rows), 'row')}.")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from crosswire.cli.output import say, say_json
 from crosswire.cli.target import Target, on_vault
 from crosswire.client.access import sidecar_or_lock
+from crosswire.errors import CrosswireError
 from crosswire.protocol.session import Endpoint
 from crosswire.vault.location import Place
 
@@ -18,8 +19,9 @@ log = logging.getLogger("crosswire")
 
 @click.command("serve")
 @click.option("--exit-with-stdin", is_flag=True, help="Stop when standard input closes, as it does if the parent dies.")
+@click.option("--on-demand", is_flag=True, help="Index beyond the findings only when a request needs it.")
 @on_vault
-def command(target: Target, exit_with_stdin: bool) -> None:
+def command(target: Target, exit_with_stdin: bool, on_demand: bool) -> None:
     """Run the sidecar.
 
     The first line of output has its URL and token. If the vault already has a sidecar, that line describes it, with
@@ -41,9 +43,9 @@ def command(target: Target, exit_with_stdin: bool) -> None:
 
         status = 0
         try:
-            run_sidecar(place, announce, exit_with_stdin)
-        except Exception:
-            log.exception("The sidecar failed.")
+            run_sidecar(place, announce, exit_with_stdin=exit_with_stdin, on_demand=on_demand)
+        except Exception as error:
+            log.error("The sidecar failed: %s", error, exc_info=not isinstance(error, CrosswireError))
             status = 2
         # Background threads, such as a download, must neither delay the exit nor outlive the lock.
         logging.shutdown()

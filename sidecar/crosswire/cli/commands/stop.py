@@ -4,7 +4,8 @@ import click
 
 from crosswire.cli.output import say, say_json
 from crosswire.cli.target import Target, on_vault
-from crosswire.client.connection import Connection, SidecarGoneError
+from crosswire.client.access import sidecar_or_lock
+from crosswire.client.connection import SidecarGoneError
 from crosswire.protocol.base import NoParams
 from crosswire.protocol.session import STOP
 
@@ -13,9 +14,8 @@ from crosswire.protocol.session import STOP
 @on_vault
 def command(target: Target) -> None:
     """Stop the vault's sidecar."""
-    sidecar = Connection.open(target.place)
-    if sidecar:
-        with suppress(SidecarGoneError):
+    with sidecar_or_lock(target.place) as sidecar, suppress(SidecarGoneError):
+        if sidecar:
             sidecar.call(STOP, NoParams())
             while True:
                 sidecar.receive()

@@ -3,6 +3,7 @@ import click
 from crosswire.cli.output import bold, counted, dim, say, warn
 from crosswire.cli.target import Target, on_vault
 from crosswire.cli.team_options import server_option, team_password
+from crosswire.client.spawn import spawn_sidecar
 from crosswire.protocol.team import SYNC, SyncParams, SyncReply
 
 
@@ -13,7 +14,9 @@ from crosswire.protocol.team import SYNC, SyncParams, SyncReply
 @on_vault
 def command(target: Target, server: str | None, verify: bool, remove: bool) -> None:
     """Mirror this vault to the team's graph server."""
-    reply = target.ask(SYNC, SyncParams(server=server, password=team_password(), verify=verify, remove=remove))
+    # Holding the vault's lock here would make every other command wait for the server too.
+    with spawn_sidecar(target.place, detached=False, on_demand=True).process:
+        reply = target.ask(SYNC, SyncParams(server=server, password=team_password(), verify=verify, remove=remove))
     target.show(reply, _show_removal if remove else _show)
     for warning in reply.warnings:
         warn(warning)

@@ -54,11 +54,8 @@ def _changes(place: Place, known: dict[str, Finding]) -> Iterator[tuple[list[Fin
         return news, gone
 
     while True:
-        own = None
-        if not (sidecar := Connection.open(place, lambda *_: None)):
-            own = spawn_sidecar(place, detached=False)
-            sidecar = Connection.open(place, lambda *_: None)
-        if sidecar:
+        own = spawn_sidecar(place, detached=False)
+        if sidecar := Connection.open(place, lambda *_: None):
             with closing(sidecar), suppress(SidecarGoneError):
                 findings = sidecar.call(HEALTH, HealthParams(wait=False)).findings
                 yield apply(findings, sorted(known.keys() - {finding.id for finding in findings}))
@@ -66,7 +63,7 @@ def _changes(place: Place, known: dict[str, Finding]) -> Iterator[tuple[list[Fin
                     if (message := sidecar.receive()).get("method") == FINDINGS_CHANGED.name:
                         push = shaped(message["params"], FindingsChanged)
                         yield apply(push.added, push.removed)
-        if own and not own.endpoint.attached:
+        if not own.endpoint.attached:
             if own.process.wait():
                 raise UnavailableError(f"The sidecar failed. See {place.log_file}.")
             return
