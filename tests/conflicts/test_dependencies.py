@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import task
 
 
@@ -76,9 +78,42 @@ def test_a_dependency_may_name_an_alias_or_a_title(vault):
     assert vault.write({"Boxes.md": "A note of that very name comes first."}).findings() == []
 
 
-def test_folders_share_a_number_until_live_work_could_mean_either(vault):
-    vault.write({"web/a.md": task("7"), "app/a.md": task("7"), "web/b.md": task("8", depends_on=["7"])})
+def test_folders_that_each_count_from_one_share_a_number_until_live_work_could_mean_either(vault):
+    vault.write({"web/a.md": task("7"), "app/a.md": task("7"), "web/b.md": task("1", depends_on=["7"])})
+    assert summary(vault, "duplicate_id") == [("warning", ["app/a.md", "web/a.md"])]
+    vault.write({"app/b.md": task("1")})
     assert vault.findings() == []
     vault.write({"ops/c.md": task("OPS-1", depends_on=["7"])})
     assert summary(vault, "duplicate_id") == [("critical", ["app/a.md", "web/a.md"])]
     assert vault.write({"ops/c.md": task("OPS-1", "done", depends_on=["7"])}).findings() == []
+
+
+@pytest.mark.parametrize(
+    ("written", "path", "its_id"),
+    [
+        ("2", "work/b.md", "W-2"),
+        ("task:W-2", "work/b.md", "W-2"),
+        ("W-2 Order them", "work/b.md", "W-2"),
+        ("Task 2", "work/b.md", "002"),
+        ("Order the boxes", "work/b.md", None),
+        ("work\\b.md", "work/b.md", None),
+        ("002", "work/002-boxes/task.md", None),
+        ("002-boxes", "work/002-boxes/README.md", "B-7"),
+    ],
+)
+def test_a_dependency_as_people_type_it(vault, written, path, its_id):
+    vault.write({"work/a.md": task("W-1", depends_on=[written])})
+    assert [each["kind"] for each in vault.findings()] == ["orphan_dependency"]
+    vault.write({path: task(its_id, body="# Order the boxes", depends_on=["W-1"])})
+    assert [each["kind"] for each in vault.findings()] == ["cycle"]
+
+
+@pytest.mark.parametrize("ids", [("TBD", "TBD"), ("lang-c", "lang-c#")])
+def test_what_is_not_one_id(vault, ids):
+    assert vault.write({"a.md": task(ids[0]), "b.md": task(ids[1])}).findings() == []
+
+
+@pytest.mark.parametrize("path", ["specs/cart/plan.md", "architecture/001-cart.md", "backlog/tasks/W-2 - Cart.md"])
+def test_a_plain_task_counts_wherever_it_lies(vault, path):
+    vault.write({path: task("W-2", depends_on=["W-1"]), "a.md": task("W-1", depends_on=["W-2"])})
+    assert [each["kind"] for each in vault.findings()] == ["cycle"]

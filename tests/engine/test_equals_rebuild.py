@@ -15,7 +15,7 @@ from crosswire.protocol.findings import FINDINGS_CHANGED
 from crosswire.store.entities import decode_entity
 from tests.support import task
 
-IDS = ["T-1", "T-2", "T-3", "T-4", "T-5", "t-05", "T-12", "7", "07"]
+IDS = ["T-1", "T-2", "T-3", "T-4", "T-5", "t-05", "T-12", "7", "07", "1"]
 FILES = ["src/a.py", "src/b.py", "SRC/A.py", "src/", "src/*.py", "src/deep/c.py", "src/**/*.py", "lib/d.py"]
 STATUSES = ["todo", "todo", "in progress", "in progress", "blocked", "done", "cancelled"]
 NAMES = ["One", "Two", "Three", "Four"]

@@ -43,6 +43,11 @@ def test_status(written, status):
         ("Accepted; not superseded by ADR 3", []),
         ("Supersedes [[0002-queue]] in 3 ways", [("0002", False, False)]),
         ("Accepted\n\n## Supersedes\n\n- [[0002-queue]]\n- ADR 3", [("0002", False, False), ("0003", False, False)]),
+        ("Accepted, superseding ADR-2", [("0002", False, False)]),
+        ("Supersedes [ADR-2][3]", [("0002", False, False)]),
+        ("Accepted\n\n## Decision\n\nWe mail. This ADR supersedes ADR-2.", [("0002", False, False)]),
+        ("Accepted\n\n## Decision\n\nThis ADR supersedes ADR-2\nwhen mail is late.", [("0002", False, True)]),
+        ("Accepted\n\n## Decision\n\nReplaces 2 servers with one.", []),
         ("Accepted", []),
     ],
 )
@@ -132,9 +137,58 @@ def test_a_teams_own_prefix_for_decisions():
         ("0001-a.md", "# 1. [SUPERSEDED] Queue\n\nStatus: Accepted\n", "dropped"),
         ("0001-a.md", "# 1. Remove deprecated calls\n\nStatus: Accepted\n", "done"),
         ("superseded/0001-a.md", "Status: Accepted\n", "dropped"),
+        ("0001-a.md", "## Status\n\n- 2025-01-05 Accepted\n- 2026-01-05 Deprecated\n", "dropped"),
+        ("0001-a.md", "Status: Accepted → Superseded\n", "dropped"),
+        ("0001-a.md", "## Status\n\nAccepted\n\nSuperseded by [4. D](https://example.com/4)\n", "dropped"),
+        ("0001-a.md", "## Status\n\nAccepted\n\nSuperseded by: N/A\n", "done"),
+        ("0001-a.md", "Status: Accepted\n\n## Note\n\nThis decision was superseded by ADR-4.\n", "dropped"),
+        ("0001-a.md", "**Status**\n\nAprobado\n", "done"),
         ("0001-a/README.md", "Status: Accepted\n", "done"),
     ],
 )
 def test_other_ways_to_say_where_a_record_stands(path, text, status):
     decision = one(f"docs/adr/{path}", text)
     assert (decision.id, decision.state.status) == ("decision:0001", status)
+
+
+@pytest.mark.parametrize(
+    ("text", "partial"),
+    [
+        ("- **Status:** Accepted\n- **Related:** Supersedes [ADR-2](0002-queue.md)", False),
+        ("**Accepted, 2026-01-05.** Supersedes ADR 2. The evidence follows.", False),
+        ("| Status | Accepted |\n|-|-|\n| Supersedes | ADR-002 |", False),
+        ("Supersedes: ADR-002 decisions 4-6", True),
+        (note("status: accepted\nsupersedes: ADR-0002 (partially)"), True),
+    ],
+)
+def test_a_supersession_at_the_top(text, partial):
+    decision = one("docs/adr/0009-mail.md", text)
+    assert targets(decision, *OTHERS, relation="SUPERSEDES")[0] == "decision:0002"
+    assert {ref.partial for ref in refs(decision, "SUPERSEDES")} == {partial}
+
+
+def test_a_link_into_another_folder_means_that_folders_record():
+    decision = record("Supersedes [theirs](../../api/adr/0002-cache.md)")
+    theirs = one("api/adr/0002-cache.md")
+    [ref] = refs(decision, "SUPERSEDES")
+    assert next(name for name in ref.names if name in {*theirs.names, OTHERS[0].identity.value}) in theirs.names
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "clash"),
+    [
+        ("adr/0012-pr-template", "adr/0012-b", True),
+        ("adr/0003_use_go", "adr/0003_use_vue", True),
+        ("records/0004-a", "records/0004-b", True),
+        ("adr/SHOP-ADR-0004-a", "adr/SHOP-ADR-0004-b", True),
+        ("adr/ADR-UI-004-a", "adr/ADR-UI-004-b", True),
+        ("adr/ADR-UI-004-a", "adr/ADR-API-004-b", False),
+        ("adr/ADR-2026-001-a", "adr/ADR-2026-002-b", False),
+        ("adr/ADR-20260105-a", "adr/ADR-20260105-b", False),
+        ("adr/adr-050-a", "adr/adr-050-a-annex1", False),
+        ("adr/0005-a", "adr/0005-a-ja", False),
+    ],
+)
+def test_which_records_have_one_number(first, second, clash):
+    ours, theirs = (one(f"{name}.md", "Status: Accepted\n\n## Decision\n").identity for name in (first, second))
+    assert (theirs is not None and ours.value == theirs.value) == clash

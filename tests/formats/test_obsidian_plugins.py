@@ -88,3 +88,12 @@ def test_an_id_before_other_text_counts_and_a_stop_sign_with_a_status_does_not()
     assert [task.id for task in entities("a.md", "- [ ] Pack 🆔 pack [[Boxes]]\n- [ ] Ship ⛔ Blocked")] == [
         "task:pack"
     ]
+
+
+def test_a_dependency_before_other_text_counts_only_if_it_exists():
+    task = one("a.md", "- [ ] Pack 🆔 pack ⛔ pay ⏰ 10:00")
+    assert [(ref.text, ref.optional) for ref in task.refs] == [("pay", True)]
+
+
+def test_an_emoji_as_a_picture_or_in_code_makes_no_task():
+    assert not entities("a.md", "- [ ] ⛔ Stop\n- [ ] Explain `🆔 a1` to Kim")

@@ -55,6 +55,7 @@ def test_obsidians_template_folder():
         ("🚧 In_Progress (half)", "in_progress"),
         ("Ready for review", "in_progress"),
         ("进行中", "in_progress"),
+        ("Phase 2 in progress", "in_progress"),
         ("'[[On hold]]'", "blocked"),
         ("[Done]", "done"),
         ("✅", "done"),
@@ -94,6 +95,10 @@ def test_own_words_may_be_numbers_or_hold_them():
         ("[N/A]", []),
         ("'-'", []),
         ("No-1", ["No-1"]),
+        ("[(none), None yet, no dependencies, '[[#Below]]']", []),
+        ("['[W-2]', '**W-3**', '@W-4']", ["W-2", "W-3", "W-4"]),
+        ("T08-T10", ["T08", "T09", "T10"]),
+        ("\n  hard: [W-2]\n  soft: [W-3]", ["W-2"]),
     ],
 )
 def test_dependencies(written, expected):
@@ -141,6 +146,13 @@ def test_id_key():
             dict.fromkeys(["My Notes/a b.md", "c.ts", "app/(shop)/page.tsx"], "change"),
         ),
         ("[TBD, none, ., https://example.com/a.ts]", {}),
+        ("[2, various, many files, '!src/gen/**']", {}),
+        ("[no.json, 'docs/C#.md']", dict.fromkeys(["no.json", "docs/C#.md"], "change")),
+        ("\n  - a.ts, b.ts\n  - M c.ts d.ts", dict.fromkeys(["a.ts", "b.ts", "c.ts", "d.ts"], "change")),
+        ("|\n  - a.ts\n  - b.ts(new)", {"a.ts": "change", "b.ts": "create"}),
+        ("'[a.ts, b.ts]'", dict.fromkeys(["a.ts", "b.ts"], "change")),
+        ("['create: a.ts', 'read: b.ts', My Docs/a b.md]", {"a.ts": "create", "My Docs/a b.md": "change"}),
+        ("[/Users/kim/vault/src/a.ts, home/page.ts]", dict.fromkeys(["src/a.ts", "home/page.ts"], "change")),
     ],
 )
 def test_declared_files(written, expected):
@@ -177,8 +189,25 @@ def test_a_time_zone_is_kept():
 )
 def test_an_unclear_date_is_named(written, cause):
     read = facts("a.md", note(f"{TASK}updated: {written}"))
-    assert read.entities[1].updated is None
     assert [(cause in problem.cause, problem.line, problem.in_task) for problem in read.problems] == [(True, 4, True)]
+
+
+def test_an_ambiguous_date_counts_as_the_later_day_and_matters_only_in_progress():
+    assert one("a.md", note(f"{TASK}updated: 01/02/2026")).updated == datetime(2026, 2, 1).timestamp()
+    assert not facts("a.md", note("status: done\nfiles: []\nupdated: 01/02/2026")).problems
+
+
+@pytest.mark.parametrize(
+    "yaml",
+    [
+        "updated: 2026-01-01\nmodified: 2026-03-02",
+        "updated: [2026-01-01, 2026-03-02]",
+        "date: 02.03.2026",
+        "started: 202603020000",
+    ],
+)
+def test_the_latest_of_all_dates_counts(yaml):
+    assert one("a.md", note(TASK + yaml)).updated == datetime(2026, 3, 2).timestamp()
 
 
 def test_only_a_loss_that_matters_is_a_problem_in_a_task():
@@ -262,6 +291,7 @@ def test_ids_that_yaml_would_lose_or_join(yaml, expected):
         ("src/cart.ts", True),
         ("[[sketch.png]]", True),
         ("#412", True),
+        ("engine#412", True),
         ("Order the boxes", False),
         ("[[a reply from the printer]]", False),
         ("work/gone.md", False),

@@ -156,3 +156,42 @@ def test_mistyped_boxes_are_steps():
 def test_a_requirement_heading_without_its_space():
     change = one("openspec/changes/cart/specs/cart/spec.md", "##REMOVED Requirements\n###Requirement: Total\nText.\n")
     assert [(edit.action, edit.title, edit.line) for edit in change.requirements] == [("removed", "Total", 2)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "clash"),
+    [
+        ("specs/001-3d-viewer", "specs/001-cart", True),
+        ("specs/web/001-a", "specs/web/001-b", True),
+        ("specs/web/001-a", "specs/api/001-b", False),
+        ("specs/done/001-a", "specs/001-b", True),
+        (".specify/features/001-a", ".specify/features/001-b", True),
+    ],
+)
+def test_which_features_have_one_number(first, second, clash):
+    assert (one(f"{first}/spec.md").identity.value == one(f"{second}/spec.md").identity.value) == clash
+
+
+def test_a_spec_in_review_is_not_work_in_progress():
+    assert one(FEATURE + "spec.md", "**Status**: Ready for review").state.status == "open"
+
+
+def test_a_heading_may_be_the_step():
+    text = "### [X] T1 Edit src/a.ts\n\n### [ ] T2 Edit src/b.ts\n\n### T3 Edit src/c.ts\n\n- [ ] Works\n"
+    text += "\n### T4 Edit src/d.ts\n\n- [x] Works\n"
+    assert list(files(one(FEATURE + "tasks.md", text))) == ["src/b.ts", "src/c.ts"]
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("## MODIFIED Requirements\n### Tax Requirements\n### Requirement: Cart total", "modified"),
+        ("## UPDATED\n### Requirement 2: Cart total", "modified"),
+        ("## 移除需求\n### 需求：Cart total", "removed"),
+        ("## REMOVED Requirements\n* `### Requirement: Cart total` - unused", "removed"),
+        ("## RENAMED Requirements\n- FROM: `### Requirement: \\`Cart\\` total`", "renamed"),
+    ],
+)
+def test_other_ways_to_edit_a_requirement(text, action):
+    [edit] = one(CHANGE + "specs/cart/spec.md", text).requirements
+    assert (edit.action, edit.requirement) == (action, "requirement:cart/cart-total")

@@ -25,6 +25,12 @@ CHANGES = [
     ("在src/auth.py中添加日志", {"src/auth.py": "change"}),
     ("`src/auth.py` にログを追加する", {"src/auth.py": "change"}),
     ("Añadir el redondeo en src/total.py", {"src/total.py": "change"}),
+    ("Keep totals in src/store.ts", {"src/store.ts": "change"}),
+    ("Search endpoint in src/search.ts", {"src/search.ts": "change"}),
+    ("Add a job to run the linter in ci/main.yml", {"ci/main.yml": "change"}),
+    ("Update contracts/Token.sol and contracts/api.yaml", {"contracts/Token.sol": "change"}),
+    ("Update robot/views/slam.rviz and `R/fit.R`", {"robot/views/slam.rviz": "change", "R/fit.R": "change"}),
+    ("Edit ui/+page.svelte and `app/[...all]/a.tsx`", {"ui/+page.svelte": "change", "app/[...all]/a.tsx": "change"}),
     ("Lisää pyöristys tiedostoon src/total.py", {"src/total.py": "change"}),
 ]
 NO_CHANGES = [
@@ -47,6 +53,8 @@ NO_CHANGES = [
     "运行 `scripts/check.py` 确认通过",
     "`scripts/check.py` を実行する",
     "Ejecutar tools/check.py",
+    "Keep `src/a.ts` as it is",
+    "Update /Users/kim/.config/shop/settings.json",
     "Aja ./scripts/check.sh",
 ]
 

@@ -7,11 +7,13 @@ from crosswire.conflicts.phrases import listed, names, shortened
 from crosswire.formats.facts import Entity
 from crosswire.formats.ids import task_name
 from crosswire.graph.change import Change
-from crosswire.graph.names import key_of
+from crosswire.graph.names import key_of, scope_of
 from crosswire.graph.view import GraphView, label
 from crosswire.protocol.base import Severity
 from crosswire.protocol.findings import Finding
 from crosswire.store.findings import Filed
+
+FIRST_NUMBERS = ("0", "1")
 
 
 def review(graph: GraphView, change: Change) -> Review:
@@ -19,11 +21,16 @@ def review(graph: GraphView, change: Change) -> Review:
     involved = change.touched | {edge.target for edge in edges if edge.confidence < 1}
     versions = [*map(graph.find, involved), *change.before.values()]
     identities = {name for entity in versions if entity for name in _claimed(entity)}
+    identities |= _recounted(graph, change)
     findings = []
     for identity, rows in graph.tables.entities.holders_of_names(identities).items():
         answering = (graph.entity(each.entity) for each in rows)
         holders = [entity for entity in answering if identity in _claimed(entity)]
-        if len(holders) > 1 and (_has_identity(holders, identity) or _is_torn_between_folders(graph, holders)):
+        if len(holders) > 1 and (
+            _has_identity(holders, identity)
+            or _count_together(graph, holders)
+            or _is_torn_between_folders(graph, holders)
+        ):
             findings.append(Filed(_finding(graph, identity, holders), [identity]))
     return Review("duplicate_id", identities, findings)
 
@@ -38,6 +45,19 @@ def _claimed(entity: Entity) -> set[str]:
 
 def _has_identity(holders: list[Entity], identity: str) -> bool:
     return any(each.identity and each.identity.value == identity for each in holders)
+
+
+def _count_together(graph: GraphView, holders: list[Entity]) -> bool:
+    """Folders that each begin at 0 or 1 count apart. One that doesn't takes its numbers from a common series."""
+    scopes = {scope_of(each.identity.value) for each in holders if each.identity}
+    firsts = graph.tables.entities.holders_of_names({f"{scope}/{key}" for scope in scopes for key in FIRST_NUMBERS})
+    return len({scope_of(name) for name, rows in firsts.items() if rows}) < 2
+
+
+def _recounted(graph: GraphView, change: Change) -> set[str]:
+    """The numbers of each folder that gained or lost its first."""
+    scopes = {scope_of(name) for name in change.names if name.startswith("task:") and key_of(name) in FIRST_NUMBERS}
+    return {task_name(key_of(each.name)) for scope in scopes for each in graph.tables.entities.names_in(scope)}
 
 
 def _is_torn_between_folders(graph: GraphView, holders: list[Entity]) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from crosswire.formats.body_files import planned_files
 from crosswire.formats.facts import Entity, State
-from crosswire.formats.ids import id_key, loose_names, name_in
+from crosswire.formats.ids import id_key, loose_names, name_in, task_name
 from crosswire.formats.layout import BACKLOG_FOLDERS, Backlog
 from crosswire.formats.references import refs_in
 from crosswire.formats.source import Source
@@ -47,7 +47,10 @@ def read(source: Source) -> list[Entity] | None:
         found = _ID_IN_NAME.match(written)
         written = found[1] if found else written
         own = name_in("backlog", root, number(written)), name_in("backlog-note", root, number(written))
-        return own if number(written) != id_key(written) or written[:1].isdigit() else (*own, *loose_names(written))
+        if written[:1].isdigit():
+            return own
+        # An id with this backlog's prefix may still be a plain task's, but not another backlog's.
+        return *own, *(loose_names(written) if number(written) == id_key(written) else (task_name(written),))
 
     own_name, fallback_name, *_ = naming(written_id.value)
     if named and not source.values("id") and _is_about_a_task(source, source.note.name[named.end(1) :]):

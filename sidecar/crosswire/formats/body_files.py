@@ -26,8 +26,9 @@ _BACKGROUND = re.compile(
 )
 # The plan's own documents, and names that every other folder has.
 _NOT_A_PLACE = re.compile(
-    r"(?:spec|plan|tasks|design|proposal|requirements|research|quickstart|data-model|SKILL)\.md|(?:contracts|checklists)/.*"
-    r"|(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|(?!main\.)[a-z]+\.(?:go|rs)"
+    r"(?:spec|plan|tasks|design|proposal|requirements|research|quickstart|data-model|SKILL)\.md"
+    r"|checklists/.*|contracts/(?!.*\.(?:sol|vy|rs|move|cairo)$).*"
+    r"|(?!index\.html)(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|(?!main\.)[a-z]+\.(?:go|rs)"
     r"|\.\./.*|path/to/.*|(?:\.?backlog|\.kiro/specs|openspec/(?:changes|specs))/.*|specs/(?:\d.*|.*/spec\.md)|task-.*\.md"
 )
 TICKED = frozenset("xX✓✔")
@@ -59,7 +60,8 @@ def planned_files(path: str, blocks: Sequence[Block], *, lists_only: bool = Fals
         if block.kind == "heading":
             headings = [heading for heading in headings if heading[0] < block.level]
             above = headings[-1][1] if headings else ""
-            headings.append((block.level, (block.level > 1 and _role(normal_key(block.text[:80]))) or above))
+            own = "skip" if "✅" in block.text else _role(normal_key(block.text[:80]))
+            headings.append((block.level, (block.level > 1 and own) or above))
             roles[None] = ""
         role = roles.get(block.parent) or (headings[-1][1] if headings else "")
         if block.kind == "paragraph" and block.parent is None:

@@ -40,19 +40,21 @@ def open_files(source: Source, marks: Mapping[str, Status] = MARKS) -> list[File
     blocks = list(map(_mended, source.note.blocks))
     if not any(map(_is_step, blocks)):
         return planned_files(source.path, blocks, lists_only=True)
-    in_steps = (use for step in _open_steps(blocks, marks) for use in files_in(source.path, step.text, step.line))
-    beside_steps = planned_files(source.path, list(_beside_open_steps(blocks, marks)), lists_only=True)
-    return distinct((*in_steps, *beside_steps))
+    beside = list(_beside_open_steps(blocks, marks))
+    steps = [*_open_steps(blocks, marks), *(block for block in beside if block.level)]
+    in_steps = (use for step in steps for use in files_in(source.path, step.text, step.line))
+    paragraphs = [block for block in beside if not block.level]
+    return distinct((*in_steps, *planned_files(source.path, paragraphs, lists_only=True)))
 
 
 def _beside_open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Block]:
-    """Paragraphs, such as `**File**: PATH`, that follow an open step or come before it in its section."""
+    """The heading and the paragraphs, such as `**File**: PATH`, that lead up to an open step or follow it."""
     waiting: list[Block] = []
     is_open: bool | None = None
     for block in blocks:
         if block.level:
-            waiting, is_open = [], None
-        elif _is_step(block):
+            waiting, is_open = [block], None
+        if _is_step(block):
             is_open = _status(block, marks) not in FINISHED
         elif block.kind == "paragraph" and block.parent is None:
             waiting.append(block)
@@ -71,8 +73,8 @@ def _open_steps(blocks: list[Block], marks: Mapping[str, Status]) -> Iterator[Bl
 
 
 def _mended(block: Block) -> Block:
-    """A mistyped box, such as `[]`, `[ x]` or `[ ]Add`, is none to Obsidian, but it is a step to its author."""
-    if block.kind == "item" and not block.mark and (box := _MISTYPED_BOX.match(block.text)):
+    """A box such as `[]`, `[ x]` or `[ ]Add`, or one in a heading, is none to Obsidian but a step to its author."""
+    if block.kind in ("item", "heading") and not block.mark and (box := _MISTYPED_BOX.match(block.text)):
         return replace(block, mark=box[1] or " ", text=block.text[box.end() :])
     return block
 

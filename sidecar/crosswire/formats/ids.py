@@ -5,7 +5,8 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import quote
 
-_PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u2010-\u2015]+")
+_PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u2010-\u2015]+(?:#(?![\d\s]))?")
+_WITHIN_A_REFERENCE = re.compile(r"(?:(?:task|issue|ticket)\W*)?([a-z]*-?#?\d[\d.]*?)(?:\.md|\s.*)?", re.IGNORECASE)
 _MAX_ALIAS_CHARS = 200
 
 
@@ -30,6 +31,15 @@ def loose_names(*written_ids: str) -> tuple[str, ...]:
 def task_name(written_id: str) -> str:
     """Tried before the loose name, which a plan's feature or a decision may share with a task."""
     return f"task/{id_key(written_id)}"
+
+
+def guessed_names(written: str, own_id: str) -> tuple[str, ...]:
+    """What a reference that names nothing still plainly means: W-2 for `W-2 Design it` or, from W-1, for `2`."""
+    found = _WITHIN_A_REFERENCE.fullmatch(written)
+    if not found:
+        return ()
+    key = id_key(found[1])
+    return task_name(key), task_name(own_id.rstrip("0123456789.") + key if key[:1].isdigit() else key)
 
 
 def alias_names(*aliases: str) -> tuple[str, ...]:

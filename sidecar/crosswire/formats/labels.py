@@ -10,6 +10,7 @@ from crosswire.notes.blocks import Block
 from crosswire.notes.keys import normal_key
 
 _LABEL = re.compile(r"[^\w`\[]{0,8}(\w[\w '/-]{0,40}?)[*_ ]{0,4}[:：]:?(?:[*_]{1,2}(?=\s|$))?(.*)")
+_BOLD = re.compile(r"\*\*\w+\*\*")
 _NEXT_LABEL = re.compile(r"\s[|·•]\s(?=\*\*)")
 
 
@@ -39,7 +40,11 @@ def labels_in(blocks: Sequence[Block]) -> Iterator[Label]:
                 for part in _NEXT_LABEL.split(text):
                     if label := split_label(part):
                         yield Label(*label, line, index)
-        elif block.kind == "heading" and index + 1 < len(blocks) and blocks[index + 1].kind == "paragraph":
+        elif (
+            (block.level or _BOLD.fullmatch(block.text))
+            and index + 1 < len(blocks)
+            and blocks[index + 1].kind == "paragraph"
+        ):
             below = blocks[index + 1]
             yield Label(normal_key(block.text), below.text.partition("\n")[0], below.line, index + 1)
 

@@ -50,6 +50,8 @@ class Backlog(Struct, frozen=True):
 class Layout(Struct, frozen=True):
     # The end of the vault's own path, in lower case, when the vault is a plan folder or lies just inside one.
     base: tuple[str, ...] = ()
+    # The name of the repository's folder, where an absolute path becomes a relative one.
+    project: str = ""
     keys: dict[Field, tuple[str, ...]] = {}
     statuses: dict[str, Status] = {}
     # By the folder of each Backlog.md project.
@@ -90,8 +92,10 @@ def make_layout(settings: Settings, markers: Mapping[str, str], vault_path: str)
     statuses |= {word: status for status, words in sorted(settings.statuses.items()) for word in words}
     by_property = _text(task_notes, "taskIdentificationMethod") == "property"
     templates = _text(_json(markers, _TEMPLATES), "folder"), _text(_json(markers, _TEMPLATER), "templates_folder")
+    base = _base(vault_path)
     return Layout(
-        base=_base(vault_path),
+        base=base,
+        project=vault_path.rstrip("/").rsplit("/", len(base))[0].rpartition("/")[2],
         keys=keys,
         statuses=statuses,
         backlogs=_backlogs(markers),

@@ -81,7 +81,11 @@ class _Plan:
             title=self.name,
             format="limps",
             identity=self.source.stated(self.plan_name(self.number), 1),
-            names=(self.plan_name(self.folder_name), *loose_names(self.number, self.folder_name)),
+            names=(
+                self.plan_name(self.folder_name),
+                self.plan_name(self.name),
+                *loose_names(self.number, self.folder_name),
+            ),
             archived=self.archived,
         )
 
@@ -103,9 +107,9 @@ class _Plan:
         if agent := _AGENT_OF_PLAN.fullmatch(written):
             folder_name = self.folder_name if id_key(agent[1]) == id_key(self.number) else agent[1]
             return self.agent_name(agent[3], folder_name), task_name(f"{agent[2]}#{agent[3]}")
-        if plan := _PLAN.fullmatch(written):
+        if plan := _PLAN.fullmatch(re.sub(r"^(?:\.\./|plans/)+", "", written)):
             return tuple(dict.fromkeys((self.plan_name(plan[1]), self.plan_name(plan[2]), *loose_names(plan[1]))))
-        return anywhere(written)
+        return *anywhere(written), self.plan_name(written)
 
 
 def _read_plan(plan: _Plan) -> list[Entity]:

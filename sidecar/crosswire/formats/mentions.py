@@ -17,15 +17,19 @@ _EXTENSIONS = """adoc astro bash bat bats c cc cfg cjs clj cmake conf cpp cs csp
     vim wgsl wit xcconfig xcstrings xsd xsl"""
 _FILE_NAME = re.compile(
     rf".*[\w*\]}}]\.(?:{'|'.join(_EXTENSIONS.split())})|(?:Make|Docker|Gem|Just|Proc|Rake|Jenkins)file(?:\.\w+)?"
-    r"|\.(?:\w+ignore|env(?:\.\w+)?|\w+rc|editorconfig|gitattributes)"
+    r"|.*\w\.(?:R|Rmd|S)|\.(?:\w+ignore|env(?:\.\w+)?|\w+rc|editorconfig|gitattributes)"
 )
 _SPAN_OR_WORD = re.compile(
     r"`(?P<code>[^`\n]++)`|\[(?P<label>[^\[\]\n]*+)\]\((?P<target>[^()\s]*+)\)|(?:\w++://|www\.)\S++"
-    r"|(?P<word>(?:[A-Za-z0-9À-ɏЀ-ӿ_.@~$*<>/\\-]|(?<=/)[\[(][\w.]++[\])]|\{[\w,.-]++\})++(?::\d[\d,-]*+)?)"
+    r"|(?P<word>(?:[A-Za-z0-9À-ɏЀ-ӿ_.@~$*<>/\\-]|(?<=/)(?:\+|[\[(][\w.]++[\])])|\{[\w,.-]++\})++(?::\d[\d,-]*+)?)"
 )
 _MAY_NAME_A_PATH = re.compile(r"\.[a-z{]|/|[a-z]file\b")
 _PRODUCT = re.compile(r"(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|alpine|ember|auth|day)\.js", re.I)
-_NOT_IN_REPOSITORY = re.compile(r"[~$@<-]|/(?:api|v\d|tmp|etc|usr|var|home|Users|opt)/|[\w-]+\.(?:com|org|io|net|dev)/")
+_NOT_IN_REPOSITORY = re.compile(
+    r"[~$@<-]|/(?:api|v\d|tmp|etc|usr|var|opt)/|/(?:home|Users)/(?![^/]+/[^./][^/]*/)|[\w-]+\.(?:com|org|io|net|dev)/"
+    r"|.*(?<!\[)\.\.\."
+)
+_ANY_FILE_NAME = re.compile(r"[\w.-]*\w\.[a-z][a-z0-9]{0,7}")
 _PATH_CHARACTERS = re.compile(r"[\w.@*?/\[\]()+$ -]+")
 
 
@@ -60,7 +64,7 @@ def mentions_in(text: str) -> Iterator[Mention]:
         if not _MAY_NAME_A_PATH.search(written):
             continue
         # With a space, it is a command.
-        if re.search(r"\s", written.replace(", ", ",")) or _NOT_IN_REPOSITORY.match(written) or "..." in written:
+        if re.search(r"\s", written.replace(", ", ",")) or _NOT_IN_REPOSITORY.match(written):
             continue
         files = [file for file in clean_paths(written) if _PATH_CHARACTERS.fullmatch(file)]
         if not files or _PRODUCT.fullmatch(written):
@@ -74,5 +78,6 @@ def mentions_in(text: str) -> Iterator[Mention]:
 
 def _is_file(path: str) -> bool:
     *folders, name = path.split("/")
-    # `a.ts/b.ts` is "a.ts or b.ts".
-    return bool(_FILE_NAME.fullmatch(name)) and not any(_FILE_NAME.fullmatch(folder) for folder in folders)
+    # Two folders deep, any extension will do. `a.ts/b.ts` is "a.ts or b.ts".
+    is_named = _FILE_NAME.fullmatch(name) or (len(folders) > 1 and _ANY_FILE_NAME.fullmatch(name))
+    return bool(is_named) and not any(_FILE_NAME.fullmatch(folder) for folder in folders)

@@ -16,6 +16,8 @@ _ID = r"[A-Za-z0-9_-]++"
 _PRIORITIES = "🔺⏫🔼🔽⏬"
 _EMOJI_FIELDS = {"🆔": "id", "⛔": "dependson", "➕": "created"}
 _ID_FIELD = re.compile(rf"🆔\ufe0f? *+({_ID})")
+_DEPENDS_ON_FIELD = re.compile(rf"⛔\ufe0f? *+({_ID}(?: *+, *+{_ID})*+)")
+_CODE = re.compile(r"`[^`]*`")
 _LAST_FIELD = re.compile(
     rf"(?:(?P<emoji>[🆔⛔🏁➕🛫⏳⌛📅📆🗓✅❌])\ufe0f?\s*+(?P<value>{_ID}(?:\s*+,\s*+{_ID})*+)"
     rf"|(?P<priority>[{_PRIORITIES}])\ufe0f?|🔁\ufe0f?[A-Za-z0-9, !]++"
@@ -33,7 +35,7 @@ def read(source: Source) -> list[Entity]:
     for box in source.note.checkboxes:
         line = box.text.partition("\n")[0]
         title, fields = _split_fields(line)
-        if ("id" in fields or _has_dependency(fields)) and source.layout.task_line_filter in line:
+        if ("id" in fields or (title and _has_dependency(fields))) and source.layout.task_line_filter in line:
             key = fields.get("id") or f"{source.path[:-3]}#{id_key(title)[:40]}"
             holders[key] += 1
             tasks.append(_task(source, box, key, f"{source.path}#{holders[key]}", title, fields))
@@ -49,7 +51,8 @@ def _has_dependency(fields: dict[str, str]) -> bool:
 def _split_fields(line: str) -> tuple[str, dict[str, str]]:
     """The plugin takes fields from the end of the line, so an emoji within the description is only a picture.
 
-    An id is taken from anywhere, since what waits for it would otherwise be called an orphan.
+    An id is taken from anywhere, since what waits for it would otherwise be called an orphan. A dependency that
+    stands elsewhere is only `likely`.
     """
     fields: dict[str, str] = {}
     line = line.rstrip()
@@ -64,8 +67,9 @@ def _split_fields(line: str) -> tuple[str, dict[str, str]]:
         elif found["emoji"] in _EMOJI_FIELDS:
             fields[_EMOJI_FIELDS[found["emoji"]]] = found["value"]
         line = line[: found.start()].rstrip()
-    if "id" not in fields and (misplaced := _ID_FIELD.search(line)):
-        fields["id"] = misplaced[1]
+    for key, field in ("id", _ID_FIELD), ("likely", _DEPENDS_ON_FIELD):
+        if key not in fields and (misplaced := field.search(_CODE.sub("", line))):
+            fields[key] = misplaced[1]
     return re.sub(r"^#\S+\s+", "", line), fields
 
 
@@ -86,10 +90,18 @@ def _task(source: Source, box: Block, key: str, home: str, title: str, fields: d
         state=State(status=status, word=f"[{box.mark}]", path=source.path, line=box.line),
         archived=source.is_archived(),
         priority=priority_of(fields.get("priority", "")),
-        updated=source.latest_if_clear(source.stated(fields.get("created", ""), box.line)),
+        updated=source.latest([source.stated(fields.get("created", ""), box.line)]),
         refs=tuple(
-            Ref(relation="DEPENDS_ON", text=to, path=source.path, line=box.line, names=(_name(to), task_name(to)))
-            for to in re.findall(_ID, fields.get("dependson", ""))
+            Ref(
+                relation="DEPENDS_ON",
+                text=to,
+                path=source.path,
+                line=box.line,
+                names=(_name(to), task_name(to)),
+                optional=field == "likely",
+            )
+            for field in ("dependson", "likely")
+            for to in re.findall(_ID, fields.get(field, ""))
         ),
         tags=tuple(source.stated(tag.name.lower(), tag.line) for tag in tags),
     )

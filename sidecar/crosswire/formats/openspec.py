@@ -16,10 +16,19 @@ from crosswire.notes.blocks import Block, parse_blocks
 
 Edit = Literal["added", "modified", "removed", "renamed"]
 
-_EDITS: tuple[Edit, ...] = ("added", "modified", "removed", "renamed")
-_SECTION = re.compile(r"[\W\d]*(\w+)\s+requirements?\b", re.IGNORECASE)
-_REQUIREMENT = re.compile(r"[*_]*requirement[*_\s]*[:：][*_\s]*(.+)", re.IGNORECASE)
-_LISTED = re.compile(r"[*_]*(?:(from|to)[*_]*[:：][*_]*\s*)?`?(?:#*\s*(requirement)\s*[:：])?\s*([^`]+)", re.IGNORECASE)
+# The Chinese words are those of OpenSpec's Chinese edition.
+_EDITS: dict[str, Edit] = {
+    **dict.fromkeys(("added", "new", "新增"), "added"),
+    **dict.fromkeys(("modified", "updated", "changed", "修改"), "modified"),
+    **dict.fromkeys(("removed", "deleted", "移除", "删除"), "removed"),
+    **dict.fromkeys(("renamed", "重命名"), "renamed"),
+}
+_SECTION = re.compile(rf"[\W\d]*({'|'.join(_EDITS)})(?:\s*(?:requirements?\b|的?需求)|\W*$)", re.IGNORECASE)
+_REQUIREMENT = re.compile(r"[*_]*(?:requirement|需求)[*_\s\d.]*[:：][*_\s]*(.+)", re.IGNORECASE)
+_LISTED = re.compile(
+    r"[*_]*(?:(from|to)[*_]*[:：][*_]*\s*)?`?(?:#*\s*(requirement|需求)\s*[:：])?\s*(.+?)(?:`\s+[-–—(].*)?$",
+    re.IGNORECASE,
+)
 _TIGHT_HEADING = re.compile(r"^#{2,4}(?=(?:\w+ )?requirement)", re.IGNORECASE | re.MULTILINE)
 _ARCHIVE_DATE = re.compile(r"\d{4}-\d\d-\d\d-")
 
@@ -100,7 +109,7 @@ def _current_requirements(source: Source, root: int) -> list[Entity] | None:
 
 def _edits(source: Source, root: int, capability_at: int) -> Iterator[RequirementEdit]:
     for action, title, line in _edited_titles(source):
-        title = title.strip(" *_")[:MAX_TITLE_CHARS]
+        title = title.replace("\\`", "`").strip(" *_`")[:MAX_TITLE_CHARS]
         requirement = _requirement_id(source, root, capability_at, title)
         yield RequirementEdit(requirement=requirement, title=title, action=action, path=source.path, line=line)
 
@@ -111,10 +120,12 @@ def _edited_titles(source: Source) -> Iterator[tuple[Edit, str, int]]:
         if block.kind == "heading":
             if found := _REQUIREMENT.match(block.text):
                 yield from [(action, found[1], block.line)] if action else []
-            elif (section := _SECTION.match(block.text)) or block.level <= 2:
-                action = next((edit for edit in _EDITS if section and edit == section[1].lower()), None)
+            elif section := _SECTION.match(block.text):
+                action = _EDITS.get(section[1].lower())
+            elif block.level <= 2:
+                action = None
         elif action in ("removed", "renamed") and block.is_prose:
             for line, text in enumerate(block.text.split("\n"), block.line):
-                if (listed := _LISTED.match(text)) and (listed[1] or listed[2]):
+                if (listed := _LISTED.match(text[: MAX_TITLE_CHARS * 2])) and (listed[1] or listed[2]):
                     # The new name of a renamed requirement is taken, as if it were added.
                     yield "added" if (listed[1] or "").lower() == "to" else action, listed[3], line

@@ -16,12 +16,17 @@ from crosswire.notes.yaml_values import Value
 Action = Literal["change", "create", "delete"]
 
 MAX_PATH_CHARS = 1000
+MAX_ENTRY_CHARS = 4000
 MAX_BRACE_EXPANSIONS = 64
 
-_PLACE = re.compile(r"(?::~?L?\d[\d,:L–+-]*|#.*|::.*|(?<=\.\w\w):\w.*|(?<=\.\w\w\w):\w.*)$")
+_PLACE = re.compile(r"(?::~?L?\d[\d,:L–+-]*|(?<!\b[CFcf])#.*|::.*|(?<=\.\w\w):\w.*|(?<=\.\w\w\w):\w.*)$")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
 _LINKED = re.compile(r"!?\[\[([^\]|#]++)[^\]]*+\]\]|\[[^\]]*\]\(([^)]+)\)|`([^`]+)`")
-_REMARK = re.compile(r"\s(?:\(|[-–—#]\s)|:\s")
+_REMARK = re.compile(r"\s[-–—#]\s|:\s|\s\(|(?<=\w)\((?=[\w ]+\)$)")
+# A bullet, a bracket of a list in quotes, or git's letter for what is done to the file.
+_AROUND = re.compile(r"^(?:[-*+AMD] |\[(?=[^\]]*$))|^([^\[]*)\]$")
+_WHOLE_PATH = re.compile(r"[^\s()]*(?:\.[A-Za-z]\w*|[/*])")
+_NO_PATH = re.compile(r"\d+|true|yes|all|many|various|multiple|several|unknown|todo|!.*|[^./]*\s[^./]*", re.IGNORECASE)
 _CREATES = re.compile(r"\W*(?:new|creat|add(?:ed)?\W*$|新建|新增|新規)", re.IGNORECASE)
 _DELETES = re.compile(r"\W*(?:delete|remove)d?\W*$|\W*(?:删除|削除)", re.IGNORECASE)
 _READS = re.compile(
@@ -58,7 +63,7 @@ def declared_files(source: Source) -> list[FileUse]:
         FileUse(file=file, path=source.path, line=line, action=action)
         for value in source.values("files")
         for written, remark, line in _entries(value, "")
-        if not NOTHING.fullmatch(written) and (action := action_of(remark))
+        if not (NOTHING.fullmatch(written) or _NO_PATH.fullmatch(written)) and (action := action_of(remark))
         for file in clean_paths(written)
     ]
 
@@ -75,8 +80,18 @@ def _entries(value: Value, remark: str) -> Iterator[tuple[str, str, int]]:
                 yield from [(key, field.text, field.line)] if re.search(r"[./]", key) else _entries(field, key)
         else:
             for text in split_list(member.text) if member is value else [member.text]:
-                written, *rest = _REMARK.split(text, maxsplit=1)
-                if linked := _LINKED.match(text):
-                    written, rest = linked[linked.lastindex or 0], [text[linked.end() :]]
-                    written += ".md" * (linked.lastindex == 1 and not posixpath.splitext(written)[1])
-                yield written, "".join(rest) or remark, member.line
+                paths, own_remark = _paths_and_remark(text[:MAX_ENTRY_CHARS])
+                yield from ((written, own_remark or remark, member.line) for written in paths)
+
+
+def _paths_and_remark(text: str) -> tuple[list[str], str]:
+    if _WHOLE_PATH.fullmatch(text) and not text.startswith("["):
+        return [text], ""
+    if linked := _LINKED.match(text):
+        written = linked[linked.lastindex or 0]
+        return [written + ".md" * (linked.lastindex == 1 and not posixpath.splitext(written)[1])], text[linked.end() :]
+    written, remark, *_ = *_REMARK.split(_AROUND.sub(r"\1", text), maxsplit=1), ""
+    if written.isalpha() and _WHOLE_PATH.fullmatch(remark):
+        written, remark = remark, written
+    several = re.split(r",?\s+", written)
+    return several if all(map(_WHOLE_PATH.fullmatch, several)) and "{" not in written else [written], remark

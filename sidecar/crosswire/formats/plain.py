@@ -5,10 +5,10 @@ import re
 
 from msgspec.structs import replace
 
-from crosswire.formats.facts import Entity, Ref, State
+from crosswire.formats.facts import Entity, Ref, State, Stated
 from crosswire.formats.ids import alias_names, id_key, loose_names, name_in, task_name
-from crosswire.formats.references import Naming, anywhere, refs_in, supersessions
-from crosswire.formats.source import Source
+from crosswire.formats.references import NOTHING, Naming, anywhere, refs_in, supersessions
+from crosswire.formats.source import Source, sorting_folder
 from crosswire.formats.work import read_work
 from crosswire.protocol.base import EntityType
 
@@ -20,6 +20,8 @@ _OUT_OF_DATE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _BANNER_CHARS = 400
+# Notes that go by the name of their folder, as `012-cart/task.md` does.
+_FOLDER_NOTES = frozenset({"task", "index", "readme"})
 
 
 def read(source: Source) -> list[Entity] | None:
@@ -28,12 +30,18 @@ def read(source: Source) -> list[Entity] | None:
     if has_context and _PLAN_NOTE.fullmatch(source.note.name):
         plan = _read(source, "plan", "plain")
         return [replace(plan, names=(*plan.names, _plan_of_folder(posixpath.dirname(source.path))))]
-    if source.values("status") and (source.values("depends_on") or source.values("files") or source.values("blocks")):
+    if is_task(source):
         task = read_task(source, "plain")
-        return [replace(task, names=(*task.names, *alias_names(source.note.front_matter.text("title"))))]
+        return [replace(task, names=(*task.names, *alias_names(task.title)))]
     if has_context and ("plans" in source.folders or source.note.front_matter.text("type").lower() == "plan"):
         return [_read(source, "plan", "plain")]
     return None
+
+
+def is_task(source: Source) -> bool:
+    return bool(
+        source.values("status") and (source.values("depends_on") or source.values("files") or source.values("blocks"))
+    )
 
 
 def read_task(source: Source, format_name: str) -> Entity:
@@ -76,31 +84,49 @@ def naming(source: Source) -> Naming:
 
 def names_of(source: Source) -> tuple[str, ...]:
     """A note answers to its id, and to the id that this or else its file name begins with, as `012` of `012-cart`."""
-    written_id = source.declared("id")
+    written_id = _own_id(source)
     names = [_identity(source, written_id.value), *anywhere(written_id.value)] if written_id else []
-    leading = _LEADING_ID.match(written_id.value if written_id else source.note.name)
+    leading = _LEADING_ID.match(written_id.value if written_id else _own_name(source))
     if leading and not (written_id and id_key(leading[0]) == id_key(written_id.value)):
         names += _short_name(source, leading[0]), *loose_names(leading[0])
     return tuple(dict.fromkeys(names))
 
 
+def _own_id(source: Source) -> Stated | None:
+    written = source.declared("id")
+    return None if written and NOTHING.fullmatch(written.value) else written
+
+
+def _is_folder_note(source: Source) -> bool:
+    return source.note.name.lower() in _FOLDER_NOTES and "/" in source.path
+
+
+def _own_name(source: Source) -> str:
+    return source.folder_name(len(source.folders) - 1) if _is_folder_note(source) else source.note.name
+
+
+def _scope(source: Source) -> str:
+    return sorting_folder(posixpath.dirname(source.path) if _is_folder_note(source) else source.path)
+
+
 def _identity(source: Source, written_id: str) -> str:
     """A number is unique only in its folder, since every project counts from 1. Other ids are the vault's."""
     is_number = id_key(written_id)[:1].isdigit()
-    return name_in("task", source.sorting_folder(), written_id) if is_number else task_name(written_id)
+    return name_in("task", _scope(source), written_id) if is_number else task_name(written_id)
 
 
 def _short_name(source: Source, written_id: str) -> str:
-    return name_in("numbered", source.sorting_folder(), written_id)
+    return name_in("numbered", _scope(source), written_id)
 
 
 def _read(source: Source, entity_type: EntityType, format_name: str) -> Entity:
-    written_id = source.declared("id")
+    written_id = _own_id(source)
     key = written_id.value if written_id else source.path[:-3]
     work = read_work(source, entity_type, key, format_name, naming(source), archived=source.is_archived())
     if not written_id:
-        return replace(work, names=tuple(dict.fromkeys((*loose_names(source.note.name), *names_of(source)))))
+        return replace(work, names=tuple(dict.fromkeys((*loose_names(_own_name(source)), *names_of(source)))))
     identity, *names = names_of(source)
+    names += loose_names(_own_name(source)) if _is_folder_note(source) else ()
     return replace(work, identity=source.stated(identity, written_id.line), names=tuple(names))
 
 
@@ -118,6 +144,6 @@ def _plan_nearby(source: Source) -> Ref:
 def _may_be_foreign(source: Source, ref: Ref) -> bool:
     """Where notes have no ids, `#12` may be a tracker's issue, and a word under `dependencies` a package."""
     if ref.text.startswith("#"):
-        return not _LEADING_ID.match(source.note.name)
+        return not _LEADING_ID.match(_own_name(source))
     keys = source.note.front_matter.fields.keys() & source.keys("depends_on")
     return keys == {"dependencies"} and ref.text == ref.link and not ref.text[-1:].isdigit()

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from crosswire.formats import (
     backlog,
     context,
@@ -44,6 +46,7 @@ _SAMPLE_FOLDER = re.compile(r"[\W\d_]*(?:templates?|examples?|fixtures|testdata|
 _TEMPLATE_NAME = re.compile(r"[\W\d_x]*(?:(?:task|plan|adr|agent|spec)[\W\d_x]*)?template|.*\.template", re.IGNORECASE)
 _SYNC_CONFLICT = re.compile(r"\.sync-conflict-\d[\w-]*| ?\([^()/]*conflicted copy[^()/]*\)", re.IGNORECASE)
 _PLAN_ROOTS = frozenset({"backlog", ".backlog", "openspec", "specs"})
+_HOMES = ("Users/", "home/", "C:/", "D:/")
 _ATTACHMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|base)$", re.IGNORECASE
 )
@@ -71,6 +74,7 @@ def _read_facts(path: str, text: str, layout: Layout, cut_short: bool) -> Facts:
     if not is_note:
         return Facts(entities=tuple(entities))
     is_work = any(entity.type in ("plan", "task") and not entity.supplement for entity in entities)
+    entities = [_within_project(entity, layout.project) for entity in entities]
     entities = [_note_entity(source, stands_alone=not entities), *entities, *obsidian_tasks.read(source)]
     problems = problems_of(source, is_work=is_work, cut_short=cut_short)
     return Facts(entities=tuple(entities), problems=(*problems, *source.problems))
@@ -109,6 +113,17 @@ def _note_entity(source: Source, *, stands_alone: bool) -> Entity:
         names=alias_names(*source.note.aliases),
     )
     return plain.as_document(source, note) if stands_alone else note
+
+
+def _within_project(entity: Entity, project: str) -> Entity:
+    """Agents often write a path in full, as `/Users/kim/shop/src/cart.ts`."""
+    if not any(use.file.startswith(_HOMES) for use in entity.files):
+        return entity
+    files = (
+        replace(use, file=use.file.partition(f"/{project}/")[2] or use.file) if use.file.startswith(_HOMES) else use
+        for use in entity.files
+    )
+    return replace(entity, files=tuple(files))
 
 
 def _conflict_copy(source: Source) -> Facts:

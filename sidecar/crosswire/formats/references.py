@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from crosswire.formats.facts import Ref
 from crosswire.formats.ids import loose_names, task_name
+from crosswire.formats.replacements import IN_PART
 from crosswire.formats.source import Source
 from crosswire.notes.front_matter import split_list
 from crosswire.notes.inline import links_in
@@ -16,19 +17,24 @@ from crosswire.protocol.base import Relation
 Naming = Callable[[str], tuple[str, ...]]
 
 NOTHING = re.compile(
-    r"[\W_]*(?:(?:none|nothing|n/?a|nil|null|no|false|tbd|无|なし)(?:\s*[(,.:;—–*].*|\s+-\s.*)?)?", re.I
+    r"[\W_]*(?:(?:none(?: yet)?|nothing|n/?a|nil|null|no(?: deps| dependencies| blockers)?|false|tbd|keine|ningun[ao]"
+    r"|aucune?|nenhuma?|нет|无|無|なし|없음)(?:\s*(?:[(),:;—–*]|\.(?!\w)).*|\s+-\s.*)?)?",
+    re.IGNORECASE,
 )
 # What a note may well depend on without the vault's holding it as a note.
 _ELSEWHERE = re.compile(
-    r"://|^[\w.-]+/[\w.-]+#\d+$|^(?:pr|issue|gh)\W*\d+$|\{\{|<%"
+    r"://|^(?:[\w.-]+/[\w.-]+|(?!plan)[a-z][a-z.-]*)#\d+$|^(?:pr|issue|gh)\W*\d+$|\{\{|<%"
     r"|/[^/]*\.(?!md\b)[a-z]{1,6}\]*$|\.(?:png|jpe?g|svg|pdf|canvas|base)\]*$",
     re.IGNORECASE,
 )
 _PROSE = re.compile(r"(?i:waiting|awaiting|pending|needs)\s\D+|[a-z]+(?:\s[^\d\s]+){2,}|[^\W\d_]+(?:\s[^\d\s]+){5,}")
 _REMARK = re.compile(r"\s(?:\(|[-–—]\s).*|:\s.*")
+_DECORATION = "`'\"“”‘’*@[] "
 _BETWEEN_IDS = re.compile(r"(?:[\s,，、;&+]|\band\b)++")
 _SHORT_ID = re.compile(r"(?:[A-Za-z]+-?|#)?\d[\d.]*")
-_TARGET_KEYS = ("uid", "id", "task", "ref", "target", "path", "link", "name")
+_RANGE = re.compile(r"([A-Za-z]+-?)(\d{1,6}) ?(?:\.\.\.?|[-–—]|to) ?\1(\d{1,6})")
+_TARGET_KEYS = ("uid", "id", "task", "tasks", "ref", "target", "path", "link", "name", "hard", "requires", "blockedby")
+_MAX_RANGE = 100
 _MAX_REFERENCE_CHARS = 500
 
 
@@ -58,23 +64,34 @@ def refs_in(
     source: Source, values: Iterable[Value], relation: Relation, naming: Naming, *, inverse: bool = False
 ) -> Iterator[Ref]:
     for text, line in (target for value in values for target in _targets(value)):
-        written = [(f"[[{link.target}]]", link.target, link.target) for link in links_in(text, line) if link.target]
-        if not written and not NOTHING.fullmatch(text):
-            text = text[:_MAX_REFERENCE_CHARS].strip("`'\"“”‘’")
-            parts = [part for part in _BETWEEN_IDS.split(text) if part]
-            ids = parts if all(map(_SHORT_ID.fullmatch, parts)) else [text]
-            written = [(one, _REMARK.sub("", one), one) for one in ids]
-        for shown, written_id, link in written:
+        partial = relation == "SUPERSEDES" and bool(IN_PART.search(text.partition(" ")[2]))
+        for shown, link, names, is_implied in _named_in(text, naming):
             yield Ref(
                 relation=relation,
                 text=shown,
                 path=source.path,
                 line=line,
-                names=() if shown != link and not _may_be_id(link) else naming(written_id),
+                names=names,
                 link=link,
                 inverse=inverse,
-                optional=inverse or bool(_ELSEWHERE.search(shown) or _PROSE.fullmatch(shown)),
+                optional=inverse or is_implied or bool(_ELSEWHERE.search(shown) or _PROSE.fullmatch(shown)),
+                partial=partial,
             )
+
+
+def _named_in(text: str, naming: Naming) -> Iterator[tuple[str, str, tuple[str, ...], bool]]:
+    """Each target as it is shown, as a link and as names, and whether only a range implies it, which may have gaps."""
+    if links := links_in(text, 1):
+        for target in filter(None, (link.target for link in links)):
+            yield f"[[{target}]]", target, naming(target) if _may_be_id(target) else (), False
+    elif not NOTHING.fullmatch(text):
+        text = text[:_MAX_REFERENCE_CHARS].strip(_DECORATION)
+        ids, implied = [part for part in _BETWEEN_IDS.split(text) if part], []
+        if (ends := _RANGE.fullmatch(text)) and 0 < int(ends[3]) - int(ends[2]) <= _MAX_RANGE:
+            ids = [f"{ends[1]}{number:0{len(ends[2])}}" for number in range(int(ends[2]), int(ends[3]) + 1)]
+            implied = ids[1:-1]
+        for one in ids if all(map(_SHORT_ID.fullmatch, ids)) else [text]:
+            yield one, one.replace("\\", "/"), naming(_REMARK.sub("", one)), one in implied
 
 
 def _may_be_id(link: str) -> bool:

@@ -10,21 +10,25 @@ from crosswire.notes.inline import links_in
 REPLACES = re.compile(
     r"(?<![a-z])(?:(?P<inverse>(?:super[sc]ee?ded|replaced|obsoleted)(?:\s\w+){0,2}?[\s*_-]{1,4}by"
     r"|deprecated\s(?:by|in\sfavou?r\sof))"
-    r"|super[sc]ee?des|replaces|obsoletes)\b",
+    r"|super[sc]ee?d(?:e?s|ing)|replaces|obsoletes)\b",
     re.IGNORECASE,
 )
-_IN_PART = re.compile(
+IN_PART = re.compile(
     r"\b(?:in part|partly|partial(?:ly)?|parts? of|portions?|sections?|items?|clauses?|aspects?|only)\b|§|部分", re.I
 )
 # What follows a record when only something in it is meant: "'s cache", " for uploads", " (the cache)", ": the cache".
 _NARROWED = re.compile(
-    r"['’]s\b|[\s*_]*+\((?:the|its|for)\s"
+    r"['’]s\b|[\s*_]*+\((?:the|its|for)\s|[\s*_,(]*+(?:(?i:decision|point|rule|paragraph|step|phase)s?\s#?|[A-Z])\d"
     r"|[\s*_,]*+(?:for|on(?!\s\d)|regarding|concerning|about|where|insofar|with respect|as to|except|its|their)\b"
     r"|[\s*_]*+(?:[:–—]|-\s)\s*+(?!(?:see|which|because|since|as|now|in full|entirely)\b)[a-z]"
 )
 _RECORD_CITED = re.compile(r"\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\d++(?:-[\w.-]+)?\]?")
 _DENIED = re.compile(r"\b(?:not|never|nor|may|might|will|would|could|if|to be)\b", re.IGNORECASE)
-_LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[([^\[\]]*)\]\([^()]*\)")
+_LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+# A sentence of the discussion means all of a record only if it says no more.
+_NOTHING_MORE = re.compile(r"[\W_]*(?:$|(?:in full|in its entirety|entirely|completely|which|because)\b)")
+# "Replaces 3 servers" cites no record.
+_COUNT = re.compile(r"\s[1-9]\d?\s(?!(?:and|as|in|on|since|because|which)\b)[a-z]")
 # The records right after "supersedes"; what follows them is explanation.
 _TARGETS = re.compile(
     rf"(?:[\s*_:,&/`]|and\b|in part\b|(?:parts? of|the|decisions?|made|in|records?)\b|{_LINK.pattern}|\([^()]*\)"
@@ -39,11 +43,12 @@ def supersessions_in(stated: Stated) -> Iterator[Ref]:
     for phrase in islice(REPLACES.finditer(text), 4):
         before = re.split(r"[.;]\s", text[: phrase.start()])[-1]
         targets = _TARGETS.match(text, phrase.end())
-        if not targets or _DENIED.search(before[-30:]):
+        if not targets or _DENIED.search(before[-30:]) or _COUNT.match(text, phrase.end()):
             continue
         after = re.split(r"[.;]\s", text[targets.end() :])[0]
-        partial = bool(_IN_PART.search(" ".join((before, phrase[0], _LINK.sub("", targets[0]), after[:60]))))
-        partial = partial or (not phrase["inverse"] and _is_narrowed(text, targets))
+        partial = bool(IN_PART.search(" ".join((before, phrase[0], _LINK.sub("", targets[0]), after[:60]))))
+        if not partial and not phrase["inverse"]:
+            partial = _is_narrowed(text, targets) or (before.startswith("This") and not _NOTHING_MORE.match(after))
         for shown, link in _cited(targets[0]):
             yield Ref(
                 relation="SUPERSEDES",
@@ -66,7 +71,7 @@ def _cited(text: str) -> Iterator[tuple[str, str]]:
     for found in _LINK.finditer(text):
         if links := links_in(found[0], 1):
             yield from ((link.target, link.target) for link in links if link.target)
-        elif number := re.match(r"\W*adr\W{0,2}(\d+)", found[1] or "", re.IGNORECASE):
+        elif number := re.match(r"\W*(?:adr\W{0,2}|(?=0))(\d+)", found[1] or "", re.IGNORECASE):
             yield number[1], ""
     for number in _NUMBER.finditer(re.sub(r"\([^()]*\)", "", _LINK.sub("", text))):
         if not (number[0][0].isdigit() and _LINK.search(text)):

@@ -1,9 +1,8 @@
 """A note as the readers of formats see it: its place in the vault, and the fields that all formats share."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 
 from crosswire.formats.dates import UnclearDateError, parse_date
 from crosswire.formats.facts import Problem, State, Stated
@@ -23,15 +22,29 @@ KEYS: dict[Field, tuple[str, ...]] = {
     "blocks": ("blocks",),
     "files": ("files", "modifiedfiles", "filesmodified", "affectedfiles"),
     "priority": ("priority",),
-    "created": ("created", "createddate", "createdat", "datecreated", "createdon", "creationdate"),
+    "created": (
+        *("created", "createddate", "createdat", "datecreated", "createdon", "creationdate"),
+        *("date", "started", "startedat"),
+    ),
     "updated": (
         *("updated", "updateddate", "updatedat", "dateupdated", "updatedon", "lastupdated", "lastupdate"),
-        *("modified", "datemodified", "lastmodified", "modifiedat", "lastmod"),
+        *("modified", "datemodified", "lastmodified", "lastmodifiedat", "modifiedat", "modifieddate", "lastmod"),
     ),
 }
-ARCHIVE_FOLDER = re.compile(r"[\W\d_]*(?:archives?|archived|completed|done)")
+ARCHIVE_FOLDER = re.compile(r"[\W\d_]*(?:archives?|archived|completed|done|closed|cancell?ed|已?归档)[\W\d_]*")
 MAX_TITLE_CHARS = 200
 _MARKUP = re.compile(r"[*`\[\]]")
+
+
+@lru_cache(maxsize=1024)
+def _past_sorting(folder: str) -> str:
+    above, _, name = folder.rpartition("/")
+    return above if ARCHIVE_FOLDER.fullmatch(name.lower()) or is_status_word(name) else folder
+
+
+def sorting_folder(path: str) -> str:
+    """The folder that holds `path`, or the one above if work is sorted into folders such as `todo` and `done`."""
+    return _past_sorting(path.rpartition("/")[0])
 
 
 class Source:
@@ -54,12 +67,6 @@ class Source:
 
     def is_archived(self, start: int = 0, end: int | None = None) -> bool:
         return any(ARCHIVE_FOLDER.fullmatch(folder) for folder in self.folders[start:end])
-
-    def sorting_folder(self) -> str:
-        """The note's folder, or the one above if notes are sorted into folders such as `todo` and `done`."""
-        folder = self.path.rpartition("/")[0]
-        above, _, name = folder.rpartition("/")
-        return above if ARCHIVE_FOLDER.fullmatch(name.lower()) or is_status_word(name) else folder
 
     def keys(self, field: Field) -> tuple[str, ...]:
         own = self.layout.keys.get(field)
@@ -112,24 +119,26 @@ class Source:
         tags = (tag.name.lower().partition("priority/")[2] for tag in self.note.front_matter_tags)
         return next((priority_of(level) for level in tags if level), None)
 
-    def latest(self, *dates: Stated | None, matters: bool = False) -> float | None:
-        """The latest of the dates. One that is unclear is a problem if it `matters`, as it does for live work."""
-        return max(self._moments(dates, matters), default=None)
+    def dates(self, *, labels_too: bool) -> Iterator[Stated]:
+        """All that say when the note was made or updated."""
+        for field in ("updated", "created"):
+            values = self.values(field)
+            yield from (self.stated(date.text, date.line) for value in values for date in value.members())
+            if labels_too and not values and (label := self.labelled(*self.keys(field))):
+                yield label
 
-    def latest_if_clear(self, date: Stated | None) -> float | None:
-        """For a date that no finding rests on."""
-        with suppress(UnclearDateError):
-            return parse_date(date.value) if date else None
-        return None
-
-    def _moments(self, dates: tuple[Stated | None, ...], matters: bool) -> Iterator[float]:
-        for date in filter(None, dates):
+    def latest(self, dates: Iterable[Stated], *, matters: bool = False) -> float | None:
+        """A date that is unclear is a problem only if it `matters`, as it does for work in progress."""
+        moments = []
+        for date in dates:
             try:
-                if (moment := parse_date(date.value)) is not None:
-                    yield moment
+                moments.append(parse_date(date.value))
             except UnclearDateError as error:
-                remedy = "Write the date as YYYY-MM-DD."
-                self.problems.append(Problem(cause=str(error), remedy=remedy, line=date.line, in_task=matters))
+                moments.append(error.at_latest)
+                if matters:
+                    remedy = "Write the date as YYYY-MM-DD."
+                    self.problems.append(Problem(cause=str(error), remedy=remedy, line=date.line, in_task=True))
+        return max(filter(None, moments), default=None)
 
     def tags(self) -> tuple[Stated, ...]:
         lines = {tag.name.lower(): tag.line for tag in self.note.front_matter_tags}

@@ -58,6 +58,8 @@ class SpecFolder:
 
     def main_document(self) -> Entity:
         part = self._declared(labels_too=not self.archived)
+        if part.state and part.state.status == "in_progress" and "review" in part.state.word.lower():
+            part = replace(part, state=replace(part.state, status="open"))  # the document is in review, not the work
         status = part.state.status if part.state else "open"
         rank = _SAYS_FINISHED if status in ("done", "dropped") else _MAIN if status == "open" else _SAYS_STARTED
         title = _KIND_OF_DOCUMENT.sub("", self.source.title(), count=1)

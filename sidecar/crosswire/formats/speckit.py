@@ -6,26 +6,29 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from crosswire.formats.facts import Entity, Ref
-from crosswire.formats.ids import loose_names
-from crosswire.formats.source import ARCHIVE_FOLDER, Source
+from crosswire.formats.ids import loose_names, name_in
+from crosswire.formats.plain import is_task
+from crosswire.formats.source import Source, sorting_folder
 from crosswire.formats.spec_folders import SpecFolder
 
-_NUMBERED = re.compile(r"(\d+(?:[-.]\d+)*[a-z]?)[-_ ].+")
-_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?|\d{8}")
+_NUMBERED = re.compile(r"(\d+(?:[-.]\d+)+|\d+[a-z]?)[-_ ].+")
+_DATE = re.compile(r"20\d\d(?:-\d\d){0,2}|\d{8}")
 _FEATURE_IN_TEXT = re.compile(r"(?<![\w#-])\d{3}-[a-z][\w-]*")
 
 
 def read(source: Source) -> list[Entity] | None:
     folders = source.folders
-    if "specs" not in folders or "openspec" in folders:
+    root = next((folders.index(name) for name in ("specs", ".specify") if name in folders), len(folders))
+    if root + 1 >= len(folders) or "openspec" in folders:
         return None
-    root = folders.index("specs")
-    at = root + 1 + bool(root + 2 < len(folders) and ARCHIVE_FOLDER.fullmatch(folders[root + 1]))
-    if at >= len(folders):
-        return None
+    # Features may be grouped, as in `specs/web/012-cart`.
+    first = root + 1 + source.is_archived(root + 1, min(root + 2, len(folders) - 1))
+    at = next((at for at in range(root + 1, len(folders)) if _NUMBERED.fullmatch(folders[at])), first)
     feature = SpecFolder(source, "speckit", root, at)
     numbered = _NUMBERED.fullmatch(feature.name)
     document = source.note.name.lower() if at == len(folders) - 1 else ""
+    if not numbered and document != "tasks" and is_task(source):
+        return None
     if document == "tasks":
         part = feature.steps_document()
     elif document == "spec":
@@ -38,7 +41,7 @@ def read(source: Source) -> list[Entity] | None:
         return [feature.other_document(supplement=True)] if numbered and not source.values("status") else None
     if not numbered or _DATE.fullmatch(numbered[1]):
         return [part]
-    identity = source.stated(feature.own_name(numbered[1]), 1)
+    identity = source.stated(name_in("speckit", sorting_folder(feature.home), numbered[1]), 1)
     return [replace(part, identity=identity, names=(*part.names, *loose_names(numbered[1])))]
 
 

@@ -19,7 +19,8 @@ _WORDS: dict[Status, str] = {
         needs review, code review, active, started, ongoing, underway, working, work in progress,
         in development, in dev, developing, implementing, in implementation, testing, in testing, in qa, qa,
         in flight, in process, running, executing, verifying, ready for qa, ready for testing, ready to merge,
-        pending review, awaiting review, mostly complete, mostly done, almost done, nearly complete,
+        claimed, pending review, awaiting review, waiting for review,
+        mostly complete, mostly done, almost done, nearly complete,
         partial, partially, partly, in arbeit, in bearbeitung, en cours, en curso, en progreso,
         em andamento, in corso, 进行中, 進行中, 作業中, 対応中, 진행 중, в работе, 🚧, 🔄""",
     "blocked": """blocked, on hold, hold, waiting, paused, stalled, stuck, deferred, postponed, parked,
@@ -30,10 +31,10 @@ _WORDS: dict[Status, str] = {
         erledigt, fertig, terminé, fait, hecho, completado, terminado, concluído, feito,
         fatto, 完成, 已完成, 完了, 완료, готово, выполнено, ✅, ✔, ☑""",
     "dropped": """won't do, won't fix, will not do, cancelled, canceled, skipped, superseded, superceded,
-        replaced, dropped, abandoned, rejected, declined, deprecated, obsolete, obsoleted, outdated,
-        withdrawn,
+        replaced, dropped, abandoned, rejected, declined, deprecated, obsolete, obsoleted, outdated, withdrawn,
         duplicate, not planned, not needed, invalid, discarded, reverted, retired, abgebrochen, annulé,
-        cancelado, 取消, 已取消, 中止, 취소, отменено""",
+        cancelado, ersetzt, veraltet, remplacé, obsolète, obsoleto, reemplazado, substituído,
+        取消, 已取消, 废弃, 已废弃, 已取代, 已弃用, 中止, 廃止, 취소, 폐기, отменено, устарело""",
 }
 _PRIORITIES = (
     "0 p0 critical urgent highest blocker",
@@ -47,7 +48,8 @@ _LONGEST_PHRASE = 5
 # Words that mean less for a task than for a decision.
 _IN_FORCE = re.compile(
     r"(?:accepted|approved|adopted|agreed|decided|active|amended|final|part(?:ial)?ly|super[sc]eded (?:in )?part\w*"
-    r"|akzeptiert|accepté|aceptad[oa]|aceito|принято|已接受|已采纳|承認済み|承認|採用)\b"
+    r"|ratified|confirmed|current|in force|akzeptiert|angenommen|acceptée?|aceit[oa]"
+    r"|(?:acept|aprob|aprov|accett)a[dt][oa]|принято|已?(?:接受|采纳|批准|通过)|承認済み?|承認|採用|採択|승인됨?|채택됨?)\b"
 )
 
 
@@ -71,7 +73,8 @@ def status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
         phrase = "".join(words[:length])
         if status := own.get(phrase) or _STATUS_OF.get(phrase):
             return status
-    return None
+    # As in `status/in-progress` or `Phase 2 in progress`.
+    return "in_progress" if words[-2:] == ("in", "progress") and "not" not in words else None
 
 
 def _own_key(text: str) -> str:

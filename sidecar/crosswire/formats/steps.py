@@ -27,9 +27,9 @@ _VERBS: dict[Verb, str] = {
     "use": """run rerun re-run execute invoke launch verify validate confirm check ensure test review read inspect
         investigate examine audit analyze analyse study consult see compare understand identify locate find search
         look explore open follow refer note measure benchmark profile lint observe reproduce evaluate assess research
-        trace mirror grep commit capture preserve keep leave ejecutar ejecuta correr verificar revisar leer executar
-        rodar ler exécuter lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire verificare
-        leggere запустить выполнить проверить прочитать см""",
+        trace mirror grep commit capture preserve keep leave deploy ejecutar ejecuta correr verificar revisar leer
+        executar rodar ler exécuter lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire
+        verificare leggere запустить выполнить проверить прочитать см""",
 }
 _VERB_OF = {word: verb for verb, words in _VERBS.items() for word in words.split()}
 # Languages that set no spaces between words, or that put the verb last.
@@ -85,6 +85,11 @@ _PROGRAM = re.compile(
     r"(?<![\w-])(?:python3?|node|bash|sh|pytest|npx|tsx|(?:npm|pnpm|yarn|bun|go|cargo|deno|dotnet) (?:run|test))"
     r"(?: (?:-[\w=-]*|vitest|jest|pytest|playwright|test|run))* $"
 )
+# After "Search", "Profile" or "Audit", these make it part of a name: "Search endpoint in PATH".
+_THING_MADE = re.compile(
+    r"(?:\s[a-z]+)?\s(?:model|entity|service|endpoint|page|component|controller|handler|schema|form)\s(?:in|at)\s"
+)
+_NOUNS_TOO = frozenset({"search", "profile", "audit", "note", "commit", "trace", "benchmark", "capture"})
 _SCRIPT = re.compile(r".*\.(?:sh|bash|bat|ps1)|\./(?:scripts?|bin|tools)/.*")
 
 
@@ -123,9 +128,9 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
     if is_quoted or _SOURCE_CUE.search(near) or _PROGRAM.search(near) or _FORBIDDEN.search(before):
         return None
     verb = _governing_verb(before, after)
-    # "Test the login in PATH" asks for a test to be written, and "Ensure X in PATH" for X.
+    # "Test the login in PATH" asks for a test to be written, and "Ensure X in PATH" or "Keep X in PATH" for X.
     if verb == "use" and _PLACE.search(near) and not _RUNS.search(before):
-        return "change" if _TEST_FILE.search(mention.written) or "Ensure " in before else None
+        return "change" if _TEST_FILE.search(mention.written) or re.search(r"\b(?:Ensure|Keep) ", before) else None
     if verb == "use" or (verb is None and needs_verb):
         return None
     if mention.is_broad and _WITHIN.search(near):
@@ -150,7 +155,8 @@ def _governing_verb(before: str, after: str) -> Verb | None:
     for clause in _CLAUSE_START.finditer(before, start):
         later = _verb_at(before, clause.end())
         # "Add a test to verify X in PATH" still adds, and "Run X to update PATH" updates.
-        if later and (later != "use" or verb is None or re.match(r"\W*(?:re-?)?(?:run|exec)", before[clause.end() :])):
+        goes_on_to_run = clause[0] != "to " and re.match(r"\W*(?:re-?)?(?:run|exec)", before[clause.end() :])
+        if later and (later != "use" or verb is None or goes_on_to_run):
             verb = later
     if verb or _VERB_LAST.search(after):
         return verb or _verb_in(after)
@@ -167,7 +173,7 @@ def _verb_at(text: str, position: int) -> Verb | None:
     # "Test for X in PATH" and "Test: X in PATH" name a test to write.
     if word[1].lower() == "test" and re.match(r"\s(?:for|cases?|that)\b|\W*:", text[word.end() :]):
         return None
-    return verb
+    return None if word[1].lower() in _NOUNS_TOO and _THING_MADE.match(text, word.end()) else verb
 
 
 def _verb_in(text: str) -> Verb | None:

@@ -35,7 +35,7 @@ def read_work(
         state=state,
         archived=archived,
         priority=source.priority(field("priority")),
-        updated=source.latest(field("updated"), field("created"), matters=not archived and is_under_way(state)),
+        updated=source.latest(source.dates(labels_too=labels_too), matters=not archived and is_under_way(state)),
         refs=tuple(declared_refs(source, naming)),
         files=tuple(declared_files(source)),
         tags=source.tags(),

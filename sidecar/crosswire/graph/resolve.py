@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from crosswire.formats.facts import Entity, Ref
-from crosswire.formats.ids import alias_names
+from crosswire.formats.ids import alias_names, guessed_names
 from crosswire.graph.memo import Memo
 from crosswire.graph.names import CONTEXT_SCOPE, note_name, stand_in_name
 from crosswire.graph.view import label, type_of
@@ -46,7 +46,7 @@ class Resolver:
         found = Resolution()
         edges = list(_direct_edges(entity))
         for ref in entity.refs:
-            targets = self._targets(ref, found.lookups)
+            targets = self._targets(ref, found.lookups) or self._guesses(entity, ref, found.lookups)
             if not targets and ref.relation == "DEPENDS_ON" and not ref.optional:
                 found.orphans.append(Orphan(_first_name(ref), entity.id, ref.text, ref.path, ref.line))
             for other in targets:
@@ -77,6 +77,14 @@ class Resolver:
             return found
         found = found or [holder for name in alias_names(ref.link) for holder in look_up(name)]
         return list(dict.fromkeys(each for holder in found for each in stood_for(holder) or [holder]))
+
+    def _guesses(self, entity: Entity, ref: Ref, lookups: set[str]) -> list[str]:
+        """Only where no tool writes the references, and people type them as they like."""
+        if entity.format != "plain" or ref.relation != "DEPENDS_ON":
+            return []
+        names = guessed_names(ref.text, label(entity.id) if entity.identity else "")
+        lookups.update(names)
+        return next(filter(None, (preferred(self._holders(name)) for name in names)), [])
 
     def _ancestor(self, entity: Entity, edges: list[Edge], lookups: set[str]) -> str | None:
         """The entity's parent, or else the nearest `project.md` or `workspace.md` at or above its folder."""
