@@ -227,3 +227,29 @@ def test_csharp(vault):
 )
 def test_a_syntax_error_loses_only_its_own_part(vault, name, source, kept):
     assert f"{name}#{kept}" in graph_of(vault, {name: source}).labels("function")
+
+
+def test_a_go_case_uses_its_constant_and_a_field_name_uses_nothing(vault):
+    source = "package p\nfunc f(n int) { switch n { case Low: _ = Box{High: 1} } }"
+    files = {"use.go": source, "low.go": "package p\nconst Low = 1", "high.go": "package p\nconst High = 2"}
+    assert graph_of(vault, files).pairs("REFERENCES") == {"use.go -> low.go"}
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "using Alias = Cart; class U {}",
+        "using static Cart; class U {}",
+        "class U { (Cart, int) pair; }",
+        "class U { unsafe void M(Cart* cart) {} }",
+        "class U { object all = new Cart[3]; }",
+        "class U<T> where T : Cart {}",
+        "class U { bool M(object o) => o is Cart; }",
+        "class U { bool M(object o) => o is not Cart; }",
+        "class U { bool M(object o) => o is Cart { }; }",
+    ],
+)
+def test_a_csharp_type_leads_to_its_main_file_wherever_it_stands(vault, use):
+    part = "namespace Shop { partial class Cart {} }"
+    graph = graph_of(vault, {"Cart.cs": part, "Cart.Tax.cs": part, "U.cs": f"namespace Shop {{ {use} }}"})
+    assert graph.pairs("IMPORTS", "file") | graph.pairs("REFERENCES", "file") == {"U.cs -> Cart.cs"}

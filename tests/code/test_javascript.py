@@ -158,3 +158,9 @@ def test_manifests_of_any_shape_do_no_harm(vault):
         "y.ts": "",
     }
     assert graph_of(vault, files).pairs("IMPORTS") == {"a/x.ts -> y.ts"}
+
+
+def test_exports_that_the_grammars_do_not_know(vault):
+    attributed = 'export { default as data } from "./data.json" with { type: "json" };\n'
+    files = {"a.js": attributed, "b.ts": f'{attributed}export import a = require("./a");', "data.json": "{}"}
+    assert graph_of(vault, files).pairs("IMPORTS") == {"a.js -> data.json", "b.ts -> data.json", "b.ts -> a.js"}

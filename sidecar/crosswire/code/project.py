@@ -43,9 +43,13 @@ def whole_file(key: str | None) -> Value | None:
 
 
 def nearest(key: str, candidates: Iterable[str]) -> str | None:
-    """The candidate that has most folders in common with `key`."""
+    """The candidate that has most folders in common with `key`. `Cart.cs` goes before `Cart.Tax.cs`."""
     around = set(folders_above(key))
-    return min(candidates, key=lambda each: (-len(around.intersection(folders_above(each))), each), default=None)
+
+    def distance(other: str) -> tuple[int, int, str]:
+        return -len(around.intersection(folders_above(other))), len(other), other
+
+    return min(candidates, key=distance, default=None)
 
 
 class Project:

@@ -34,6 +34,12 @@ class CSharpReader(Reader):
         [(type_argument_list) (typeof_expression) (cast_expression) (as_expression)] @types
         (member_access_expression) @access
         (attribute) @attribute
+        (tuple_element type: (_) @reference)
+        (array_creation_expression type: (array_type type: (_) @reference))
+        (type_parameter_constraint type: (_) @reference)
+        (recursive_pattern type: (_) @reference)
+        (is_expression right: (_) @reference)
+        (constant_pattern (identifier) @reference)
     """
     sees_members = True
     names = frozenset({"identifier", "this", "base"})
@@ -46,6 +52,7 @@ class CSharpReader(Reader):
             "parenthesized_expression",
             "await_expression",
             "nullable_type",
+            "pointer_type",
             "postfix_unary_expression",
             "primary_constructor_base_type",
         ),
@@ -104,6 +111,9 @@ class CSharpReader(Reader):
         steps = self.chain(node.named_children[-1]) if node.named_children else ("",)
         names_a_type = "static" in kinds or "=" in kinds
         chain = (IMPORT + ".".join(steps[:-1]), steps[-1]) if names_a_type else (IMPORT + ".".join(steps),)
+        # A bare name may be one of the namespace that the directive stands in.
+        if names_a_type and len(steps) == 1 and steps[0] != self.field(node, "name"):
+            chain = steps
         self.outline.use("IMPORTS", chain, line_of(node))
         if "=" in kinds:
             self.outline.bind(self.field(node, "name"), chain, DEFINED)
@@ -168,7 +178,7 @@ class CSharpReader(Reader):
 
     def on_types(self, node: Node) -> None:
         for each in node.named_children:
-            if each.type in ("identifier", "qualified_name", "generic_name", "nullable_type"):
+            if each.type in ("identifier", "qualified_name", "generic_name", "nullable_type", "pointer_type"):
                 self.on_reference(each)
 
     def on_access(self, node: Node) -> None:

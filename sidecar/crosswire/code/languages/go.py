@@ -68,8 +68,9 @@ class GoReader(Reader):
 
     def on_name(self, node: Node) -> None:
         is_qualified = self.source[node.start_byte - 1 : node.start_byte] == b"."
-        # Before a colon stands the name of a field.
-        if not is_qualified and self.source[node.end_byte : node.end_byte + 1] != b":":
+        # Before a colon stands the name of a field, except in a `case`.
+        is_key = self.source.startswith(b":", node.end_byte) and node.parent and node.parent.type == "literal_element"
+        if not (is_qualified or is_key):
             self.on_reference(node)
 
     def on_type(self, node: Node) -> None:

@@ -20,6 +20,10 @@ EXPORTED = "."
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _TRANSPARENT_TYPES = ("Promise", "Readonly", "Partial", "Required", "NonNullable")
 _PATH_REFERENCE = re.compile(r"""///\s*<reference\s+path\s*=\s*["']([^"']+)""")
+# The grammars lose the whole statement over `export * from "a" with {…}`, and over `export import a = require("a")`.
+_BEYOND_THE_GRAMMARS = re.compile(
+    rb"""(?<=["'])[ \t]+with[ \t]*\{[ \t]*type:[^{}\n]*\}|export(?= import \w+ = require\()"""
+)
 
 
 class JavaScriptReader(Reader):
@@ -70,7 +74,7 @@ class JavaScriptReader(Reader):
     envelopes = frozenset({"export_statement", "lexical_declaration", "variable_declarator", "expression_statement"})
 
     def __init__(self, key: str, source: bytes) -> None:
-        super().__init__(key, source)
+        super().__init__(key, _BEYOND_THE_GRAMMARS.sub(lambda found: b" " * len(found[0]), source))
         # Functions that already have a scope, under the name that they are assigned to.
         self._named: set[int] = set()
 
