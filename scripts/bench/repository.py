@@ -3,7 +3,7 @@
 import argparse
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -42,8 +42,17 @@ def source(number: int, edition: str) -> str:
     return f"{imports}\nexport function {name}(value) {{\n  return helper({used}(value));\n}}\n"
 
 
-def history(size: int) -> Iterator[str]:
-    """A trunk with the plans, and a branch that rewrites every source file."""
+def sources(size: int, edition: str) -> dict[str, str]:
+    return {path_of(number): source(number, edition) for number in range(size)}
+
+
+def add_branch(root: Path, name: str, files: dict[str, str], start: str = "") -> None:
+    stream = commit(name, int(time.time()), f"Write {name}", files, start)
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=stream.encode(), check=True)
+
+
+def build(root: Path, size: int) -> None:
+    """With the plans, and a small live branch."""
     files = {
         "src/common.py": "def helper(value):\n    return value\n",
         "src/common.ts": "export function helper(value) {\n  return value;\n}\n",
@@ -51,14 +60,9 @@ def history(size: int) -> Iterator[str]:
     for number in range(TASKS):
         status = "todo" if number % 10 else "in progress"
         files[f"plans/{task_path(number)}"] = task_note(number, status, [path_of(number * 7)], [])
-    now = int(time.time())
-    yield commit("main", now - 60, "Begin", files | {path_of(each): source(each, "old") for each in range(size)})
-    yield commit("rewrite", now, "Rewrite", {path_of(each): source(each, "new") for each in range(size)}, "main")
-
-
-def build(root: Path, size: int) -> None:
     run(["git", "init", "--initial-branch=main", root])
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input="".join(history(size)).encode(), check=True)
+    add_branch(root, "main", files | sources(size, "old"))
+    add_branch(root, "small", sources(10, "other"), "main")
     run(["git", "reset", "--hard"], cwd=root)
     # Git compares the contents of files that are no older than its index, until a command of the user's rewrites that.
     time.sleep(1)
@@ -78,9 +82,7 @@ def cost_of_saves(connection: Connection, title: str, save: Callable[[int], floa
     time.sleep(PAUSE_BETWEEN_SAVES)
     return {
         f"{title}, median ms": median(times),
-        "CPU ms for all that follows from it, with `health`" + " " * len(title): (
-            (cpu_seconds(connection) - before) * 1000 / SAVES
-        ),
+        f"{title}, CPU ms with all tiers, git and a `health`": (cpu_seconds(connection) - before) * 1000 / SAVES,
     }
 
 
@@ -131,6 +133,7 @@ def measure(size: int) -> Figures:
             figures["sidecar, MB"] = harness.megabytes_of(connection)
             figures |= cost_of_saves(connection, "a note", lambda _: saver.save(connection, with_event=True))
             figures |= cost_of_saves(connection, "a source file", partial(save_source, connection, root))
+            add_branch(root, "rewrite", sources(size, "new"), "main")
             figures |= switch_branch(connection, root, saver)
     return figures
 

@@ -72,6 +72,19 @@ def test_a_change_on_the_tasks_branch_counts_even_in_a_hub(shop):
     assert (finding["severity"], "T-1-rounding" in finding["message"]) == ("warning", True)
 
 
+def test_a_change_on_a_branch_follows_the_file_to_its_new_name(shop):
+    committed(shop)
+    git(shop.root, "switch", "-c", "T-1-rounding")
+    shop.write({"money.py": MONEY.replace("used():", "used(places):")})
+    git(shop.root, "commit", "-am", "Round")
+    git(shop.root, "switch", "main")
+    (shop.root / "src").mkdir()
+    git(shop.root, "mv", "money.py", "src")
+    shop.write({"T-1.md": task("T-1", "in progress", files=["src/money.py"])})
+    git(shop.root, "commit", "-am", "Move")
+    assert [each["severity"] for each in found(shop)] == ["warning"]
+
+
 def test_many_tasks_on_the_same_files_make_one_finding(shop):
     shop.write({f"M-{n}.md": task(f"M-{n}", "doing", files=["cart.py" if n % 2 else "money.py"]) for n in range(40)})
     assert [len(each["subjects"]) for each in found(shop)] == [42]

@@ -1,5 +1,6 @@
 import json
 
+import networkx
 import pytest
 
 from crosswire.errors import InvalidRequestError, UnavailableError, UnknownEntityError
@@ -150,6 +151,14 @@ def test_hotspots_and_communities(shop):
     mail = next(each for each in groups if each["name"].startswith("mail/"))
     assert ({file["path"] for file in mail["files"]}, mail["cohesion"]) == ({"mail/send.py", "mail/layout.py"}, 1)
     assert sum(each["size"] for each in groups) == 6
+
+
+def test_ranks_are_worked_out_again_only_when_dependencies_change(shop, monkeypatch):
+    runs, pagerank = [], networkx.pagerank
+    monkeypatch.setattr(networkx, "pagerank", lambda *a, **k: runs.append(1) or pagerank(*a, **k))
+    first = shop.ask("hotspots")
+    assert (shop.write({"alone.py": "x = 1"}).ask("hotspots"), len(runs)) == (first, 1)
+    assert shop.write({"alone.py": "import mail.send"}).ask("hotspots") != first
 
 
 def test_footprint(shop):

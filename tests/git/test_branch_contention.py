@@ -353,3 +353,26 @@ def test_odd_names_and_links(repo, tmp_path):
     (repo.root / "link").symlink_to(tmp_path)
     assert read_working_file(repo.root / "link") == bytes(tmp_path)
     assert read_working_file(repo.root / "link/outside") is None
+
+
+@pytest.mark.parametrize(("line", "severity"), [("l2", "critical"), ("l30", "warning")])
+def test_branches_from_before_and_after_a_rename_meet_until_one_is_squashed(repo, line, severity):
+    repo.branch("before", TOP).move("src/a.py", "lib/a.py").branch("after", {"lib/a.py": source(**{line: "two"})})
+    assert contention(repo) == [(severity, ["lib/a.py"], ["after", "before"])]
+    repo.commit({"lib/a.py": source(l15="trunk")}).git("merge", "--squash", "before")
+    assert contention(repo.commit()) == []
+
+
+@pytest.mark.parametrize("claimed", ["src/a.py", "lib/a.py"])
+def test_a_claim_on_either_name_of_a_renamed_file_counts(repo, claimed):
+    repo.commit({"1.md": task("T-1", files=["x"]), "2.md": task("T-2", files=[claimed])})
+    repo.branch("T-1", TOP).move("src/a.py", "lib/a.py")
+    assert messages(repo) == ["Branch T-1 changes lib/a.py, which T-2 claims."]
+
+
+def test_moving_a_file_to_where_another_branch_adds_one_conflicts(repo):
+    with repo.on("moves", "main"):
+        repo.move("src/a.py", "src/new.py")
+    assert contention(repo.branch("adds", {"src/new.py": "other\n"})) == [
+        ("critical", ["src/new.py"], ["adds", "moves"])
+    ]

@@ -8,7 +8,7 @@ from crosswire.git.checkouts import Checkout, depth_of, folders_above
 from crosswire.git.memo import Memo, key_of
 from crosswire.git.objects import list_changes, merge_base
 from crosswire.git.pace import Pace
-from crosswire.git.run import MAX_PATHSPECS, Git
+from crosswire.git.run import Git, covering
 
 # How many commits to look through at a time. Most notes are found among the first, and nothing past the last.
 PAGES = (500, 4_500, 15_000, 30_000)
@@ -72,7 +72,7 @@ class History:
                 break
             options = ("--timestamp", "--date-order", f"--skip={skipped}", f"--max-count={size}")
             commits = [line.split() for line in await self._git.lines("rev-list", *options, *revisions, "--")]
-            changes = await list_changes(self._git, [each for _, each in commits], "-c", "--", *_covering(wanted))
+            changes = await list_changes(self._git, [each for _, each in commits], "-c", "--", *covering(wanted))
             async for (time, commit), changed in self._pace(zip(commits, changes, strict=True)):
                 removed: dict[str, bool] = {}
                 for change in changed:
@@ -84,13 +84,3 @@ class History:
                 break
             skipped += size
         return found
-
-
-def _covering(paths: set[str]) -> list[str]:
-    """Few enough paths for any command line that together hold all of these; none for the whole repository."""
-    while len(paths) > MAX_PATHSPECS:
-        deepest = max(path.count("/") for path in paths)
-        if not deepest:
-            return []
-        paths = {path.rpartition("/")[0] if path.count("/") == deepest else path for path in paths}
-    return sorted(paths)

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from crosswire.git.lineage import Lineage
+from crosswire.git.memo import Memo
 from crosswire.git.objects import (
     Commit,
     FileChange,
@@ -16,6 +17,7 @@ from crosswire.git.objects import (
     read_blobs,
 )
 from crosswire.git.pace import Pace
+from crosswire.git.renames import trunk_names
 from crosswire.git.run import Git
 
 MAX_TRUNK_COMMITS = 5000
@@ -39,9 +41,15 @@ async def unlanded_changes(
         return {}
     changes = await _own_changes(git, lineages)
     histories = [await _history(git, trunk, min(map(_began, lineages.values()))) for trunk in trunks]
+    files = {
+        tip: {each.path for each in found if each.old and each.origin == each.path} for tip, found in changes.items()
+    }
+    renamed = await trunk_names(git, files, trunks, Memo({}))
     doubtful: defaultdict[FileChange, set[str]] = defaultdict(set)
     async for tip, lineage in pace(lineages.items()):
         since = [each for history in histories for each in reversed(_since(history, lineage))]
+        if renamed[tip]:
+            since = [_under_old_names(each, renamed[tip]) for each in since]
         if any(_is_squash_of(lineage, changes[tip], each) for each in since):
             changes[tip] = []
         versions: defaultdict[str, list[str]] = defaultdict(list)
@@ -88,6 +96,11 @@ async def _history(git: Git, trunk: str, since: int) -> list[TrunkCommit]:
 def _since(history: list[TrunkCommit], lineage: Lineage) -> list[TrunkCommit]:
     began = _began(lineage)
     return list(takewhile(lambda each: each.commit.id != lineage.base and each.commit.time >= began, history))
+
+
+def _under_old_names(each: TrunkCommit, names: dict[str, str]) -> TrunkCommit:
+    """A merge takes a branch's change to wherever the trunk has moved the file."""
+    return each._replace(blobs=each.blobs | {old: each.blobs[new] for old, new in names.items() if new in each.blobs})
 
 
 def _is_squash_of(lineage: Lineage, changes: Sequence[FileChange], candidate: TrunkCommit) -> bool:

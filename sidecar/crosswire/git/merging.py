@@ -74,7 +74,7 @@ class Merger:
         origin = one.change.origin
         if not (one.version and other.version):
             return bool(one.change.old and other.change.old)
-        if len({origin, one.change.path, other.change.path}) == 3:
+        if len({side.change.path for side in (one, other) if side.change.path != side.change.origin}) == 2:
             return True
         driver = self._drivers.get(origin, "text")
         # `union` never conflicts, and a repository's own driver is a program that must not be run.
@@ -96,13 +96,13 @@ class Merger:
 
     async def _common_version(self, one: Side, other: Side) -> str | None:
         """The file at the two strands' merge base; None if that is not known."""
-        tips, origin = sorted([one.strand.tip, other.strand.tip]), one.change.origin
-        key = key_of("common", tips, origin)
+        tips, origins = sorted([one.strand.tip, other.strand.tip]), sorted({one.change.origin, other.change.origin})
+        key = key_of("common", tips, origins)
         if (known := self._memo.get(key, str)) is not None:
             return known
         if not (base := await merge_base(self._git, *tips)):
             return None
-        blob = (await blobs_at(self._git, base, [origin])).get(origin, "")
+        blob = next(iter((await blobs_at(self._git, base, origins)).values()), "")
         # Both started from a file that their merge base lacks, so it had another name there.
         return None if not blob and one.change.old and other.change.old else self._memo.put(key, blob)
 

@@ -76,6 +76,16 @@ def as_input(items: Iterable[str], end: str = "\n") -> bytes:
     return "".join(item + end for item in items).encode("utf-8", "surrogateescape")
 
 
+def covering(paths: set[str]) -> list[str]:
+    """Few enough paths for any command line that together hold all of these; none for the whole repository."""
+    while len(paths) > MAX_PATHSPECS:
+        deepest = max(path.count("/") for path in paths)
+        if not deepest:
+            return []
+        paths = {path.rpartition("/")[0] if path.count("/") == deepest else path for path in paths}
+    return sorted(paths)
+
+
 class Git:
     """Git in the checkout whose top folder is `root`. Paths given to it are literal, never patterns."""
 

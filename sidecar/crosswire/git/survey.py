@@ -1,6 +1,7 @@
 """The strands of work in a repository: each live branch or worktree, with what it changes."""
 
 import time
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from crosswire.git.memo import Memo, key_of
 from crosswire.git.objects import Commit, FileChange
 from crosswire.git.pace import Pace
 from crosswire.git.refs import LIVE_SECONDS
+from crosswire.git.renames import trunk_names
 from crosswire.git.run import Git
 
 
@@ -26,7 +28,7 @@ class Strand:
     checkout: Path | None = None
     is_main_checkout: bool = False
     commits: list[Commit] = field(default_factory=list)
-    # By the path that each file had before.
+    # By the path that each file had before, or that a trunk has given it since.
     changes: dict[str, FileChange] = field(default_factory=dict)
     uncommitted: set[str] = field(default_factory=set)
     # The ids of the strands that it is stacked on, or that are stacked on it.
@@ -63,7 +65,21 @@ async def survey(glance: Glance, memo: Memo, pace: Pace) -> list[Strand]:
         for other in lineage.stacked_on:
             strand.kin.add(other)
             strands[other].kin.add(name)
+    bases = {strands[name]: lineage.base for name, lineage in lineages.items() if lineage.base}
+    await _follow_renames(git, bases, trunks, memo)
     return [strand for strand in strands.values() if strand.changes]
+
+
+async def _follow_renames(git: Git, bases: dict[Strand, str], trunks: list[str], memo: Memo) -> None:
+    """So that strands from before and after a trunk renamed a file meet at its new name."""
+    files: defaultdict[str, set[str]] = defaultdict(set)
+    for strand, base in bases.items():
+        files[base].update(path for path, change in strand.changes.items() if change.old)
+    names = await trunk_names(git, files, trunks, memo)
+    for strand, base in bases.items():
+        for old, new in names[base].items():
+            if old in strand.changes and new not in strand.changes:
+                strand.changes[new] = strand.changes.pop(old)
 
 
 def _strands(glance: Glance) -> tuple[dict[str, Strand], dict[str, list[FileChange]]]:

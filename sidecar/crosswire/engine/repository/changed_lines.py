@@ -47,8 +47,9 @@ async def _lines_of(strand: Strand, root: Path, pace: Pace) -> list[ChangedLines
     blobs = {change: versions.id_of(strand, change) async for change in pace(strand.changes.values())}
     await versions.load(blob for change, version in blobs.items() for blob in (change.old, version))
     found = []
-    async for change, version in pace(blobs.items()):
-        file = change.path if strand.checkout == root else change.origin
+    async for path, change in pace(strand.changes.items()):
+        version = blobs[change]
+        file = change.path if strand.checkout == root else change.origin if (root / change.origin).exists() else path
         old, new, now = versions.content(change.old), versions.content(version), read_working_file(root / file)
         if old is None or new is None or now is None or is_binary(now):
             continue

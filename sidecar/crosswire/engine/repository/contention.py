@@ -10,6 +10,7 @@ from crosswire.engine.repository.strands import Scene
 from crosswire.engine.workers import batched
 from crosswire.git.memo import Memo
 from crosswire.git.merging import Merger, Side
+from crosswire.git.objects import FileChange
 from crosswire.git.pace import Pace
 from crosswire.git.run import Git
 from crosswire.git.survey import Strand
@@ -22,7 +23,9 @@ from crosswire.vault.patterns import matcher
 from crosswire.vault.records import DATA_FOLDER
 
 FILES_PER_SLICE = 25
+PATHS_SIFTED_PER_SLICE = 1000
 
+Changes = dict[Strand, FileChange]
 Trespasses = dict[Strand, list[Claim]]
 
 
@@ -39,9 +42,7 @@ async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Find
     candidates: list[tuple[str, str, list[Side]]] = []
     async for path, found in pace(trespasses.items()):
         if (found or len(changers[path]) > 1) and (file := _reportable(engine, scene, path)):
-            candidates.append(
-                (path, file, [merger.side(each, each.changes[path]) async for each in pace(changers[path])])
-            )
+            candidates.append((path, file, [merger.side(*each) async for each in pace(changers[path].items())]))
     await merger.prepare([side for _, _, sides in candidates for side in sides])
 
     groups: defaultdict[tuple[str, ...], list[Contest]] = defaultdict(list)
@@ -67,21 +68,30 @@ async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Find
     return findings
 
 
-async def _changers(engine: Engine, scene: Scene, pace: Pace) -> dict[str, list[Strand]]:
-    """The strands that change each path, without the paths that one alone changes and that no claim can cover."""
-    claimed = {base.rpartition("/")[2] for base in claim_bases(engine.store)}
-    changers: defaultdict[str, list[Strand]] = defaultdict(list)
+async def _changers(engine: Engine, scene: Scene, pace: Pace) -> dict[str, Changes]:
+    """For each path that several strands change, or that a claim may cover."""
+    strands = sorted(scene.ties, key=lambda strand: strand.id)
     seen: set[str] = set()
     contested: set[str] = set()
-    strands = sorted(scene.ties, key=lambda strand: strand.id)
-    for strand in strands:
+    moves: list[tuple[Strand, FileChange]] = []
+    async for strand in pace(strands):
         contested |= seen.intersection(strand.changes)
         seen.update(strand.changes)
-    async for paths in pace(batched(seen, 40 * FILES_PER_SLICE)):
+        moved = {path: each for path, each in strand.changes.items() if not path == each.origin == each.path}
+        contested.update(moved)
+        moves += [(strand, each) for each in moved.values() if each.origin != each.path]
+    contested.update(change.path for _, change in moves)
+    claimed = {base.rpartition("/")[2] for base in claim_bases(engine.store)}
+    async for paths in pace(batched(seen, PATHS_SIFTED_PER_SLICE)):
         contested.update(path for path in paths if not claimed.isdisjoint(f"/{path}".casefold().split("/")))
+    changers: defaultdict[str, Changes] = defaultdict(dict)
     async for strand in pace(strands):
         for path in contested.intersection(strand.changes):
-            changers[path].append(strand)
+            changers[path][strand] = strand.changes[path]
+    for strand, change in moves:
+        # Where another strand makes a new file, moving one there is a second way of making it.
+        if any(not other.old for other in changers.get(change.path, {}).values()):
+            changers[change.path].setdefault(strand, FileChange(change.path, change.path, "", change.new))
     return changers
 
 
@@ -111,13 +121,14 @@ def _reportable(engine: Engine, scene: Scene, path: str) -> str | None:
     return None if not file or is_housekeeping or matcher(*engine.settings.ignore.files)(file) else file
 
 
-def _trespasses(graph: GraphView, scene: Scene, path: str, strands: list[Strand]) -> Trespasses:
-    """The claims of other work that each strand's change falls under."""
-    claims = scene.claims_on(graph, path)
+def _trespasses(graph: GraphView, scene: Scene, path: str, changes: Changes) -> Trespasses:
+    """The claims of other work that each strand's change falls under, by the file's present name or its old."""
+    names = dict.fromkeys((path, *(change.origin for change in changes.values())))
+    claims = [claim for name in names for claim in scene.claims_on(graph, name)]
     found = {
         strand: [
             each for each in claims if is_trespass(graph, scene.ties, strand, each.entity, scene.homes[each.entity])
         ]
-        for strand in strands
+        for strand in changes
     }
     return {strand: claims for strand, claims in found.items() if claims}
