@@ -130,6 +130,8 @@ def measure(size: int) -> Figures:
             figures["indexing it for search and concepts, s"] = (
                 milliseconds(partial(connection.call, REINDEX, ReindexParams())) / 1000
             )
+            # A worker's time counts as the sidecar's only once it has ended.
+            time.sleep(2)
             figures["sidecar, MB"] = harness.megabytes_of(connection)
             figures |= cost_of_saves(connection, "a note", lambda _: saver.save(connection, with_event=True))
             figures |= cost_of_saves(connection, "a source file", partial(save_source, connection, root))

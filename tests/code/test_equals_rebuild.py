@@ -175,7 +175,7 @@ def test_the_tables_equal_a_fresh_build(vault, monkeypatch, language):
 
 def test_they_do_also_when_it_is_quicker_to_link_all_files_anew(vault, monkeypatch):
     monkeypatch.setattr("crosswire.graph.code_changes.NEEDS_PER_LINKING", 0)
-    assert asyncio.run(edit_and_compare(vault, "python", seed=2, rounds=12))
+    assert asyncio.run(edit_and_compare(vault, "python", seed=1, rounds=30))
 
 
 def test_an_edit_resolves_again_only_the_files_that_looked_at_what_changed(vault, monkeypatch):

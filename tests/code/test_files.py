@@ -121,3 +121,12 @@ def test_further_repositories_get_their_own_ids_and_imports_cross_over(vault, tm
     assert Graph(vault).labels("file", "function", "module") == {"index.ts", "javascript/ui"}
     vault.place = Place(vault.root)
     assert Graph(vault).nodes == []
+
+
+def test_ignore_files_as_people_save_them_and_with_patterns_that_are_slow_or_senseless(vault):
+    slow = f"{'a' * 60}.py"
+    rules = ["\ufeffone.py", "*a" * 20 + "*b", "[z-a]", "!", "a\\", "my é.py  ", "two/**", ""]
+    files = dict.fromkeys([slow, "one.py", "my é.py", "two/x.py"], "")
+    with_code(vault, files)
+    (vault.root / ".gitignore").write_bytes("\r\n".join(rules).encode())
+    assert Graph(vault).labels("file") == {slow}

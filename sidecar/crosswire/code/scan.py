@@ -6,18 +6,19 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crosswire.code.keys import Repository, folder_of, folders_above, inside, name_of
 from crosswire.code.language import family_of, is_manifest
 from crosswire.vault.location import common_git_folder
 from crosswire.vault.obsidian import read_config_file
-from crosswire.vault.scan import DEPENDENCY_FOLDERS, FOLDER_SIGNS, MANAGED_FOLDERS, SELF_DECLARED, stamp_of
+from crosswire.vault.scan import DEPENDENCY_FOLDERS, FOLDER_SIGNS, MANAGED_FOLDERS, SELF_DECLARED, is_junction, stamp_of
 
 IGNORE_FILE = ".gitignore"
 EXCLUDE_FILE = ".git/info/exclude"
 # The stamp of a file that can be imported or named, and whose content is of no interest.
 UNREAD = "-"
+MAX_PATTERN_BYTES = 256 * 1024 * 1024
 _ALL_WITHIN = re.compile(r"/\*\*(/?)$")
 
 
@@ -47,25 +48,29 @@ class Rules:
         self._skipped = len(folder) + bool(folder)
 
     @cached_property
-    def _patterns(self) -> list[tuple[re.Pattern[str], bool]]:
-        """Last first, each with whether it ignores."""
-        from pathspec import GitIgnoreSpec
+    def _patterns(self) -> tuple[Any, list[bool]]:
+        """As one RE2 set, since `re` would take years over `*a*a*a*a*a*a*a*a*b`; and whether each ignores."""
+        import re2
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-        found = []
+        options = re2.Options()
+        options.log_errors, options.max_mem = False, MAX_PATTERN_BYTES
+        patterns, ignores = re2.Set.FullMatchSet(options), []
         for line in (read_config_file(self._repository, self._path) or "").split("\n"):
             # git passes over a pattern that makes no sense.
-            with suppress(ValueError, re.error):
-                for each in GitIgnoreSpec.from_lines([_ALL_WITHIN.sub(r"/**/*\1", line)], backend="simple").patterns:
-                    found += [(each.regex, bool(each.include))] if each.regex else []
-        return found[::-1]
+            with suppress(ValueError, re2.error):
+                regex, include = GitIgnoreSpecPattern.pattern_to_regex(_ALL_WITHIN.sub(r"/**/*\1", line))
+                if regex:
+                    patterns.Add(regex if regex.startswith("^") else f".*{regex}")
+                    ignores.append(bool(include))
+        patterns.Compile()
+        return patterns, ignores
 
     def verdict(self, path: str) -> bool | None:
         """pathspec also takes a match of a folder above for one of the path. In a walk such as git's, it is none."""
-        path = path[self._skipped :]
-        for regex, ignores in self._patterns:
-            if regex.fullmatch(path if regex.pattern[0] == "^" else path[-1]):
-                return ignores
-        return None
+        patterns, ignores = self._patterns
+        matched = patterns.Match(path[self._skipped :])
+        return ignores[max(matched)] if matched else None
 
 
 class Visit(NamedTuple):
@@ -135,7 +140,8 @@ class CodeScanner:
 
     def _enters(self, visit: Visit, path: str, beside: Mapping[str, object]) -> bool:
         name = name_of(path)
-        if _is_passed_over(name) or any(manager in beside for manager in MANAGED_FOLDERS.get(name, ())):
+        is_managed = any(manager in beside for manager in MANAGED_FOLDERS.get(name, ()))
+        if _is_passed_over(name) or is_managed or is_junction(self._root + path):
             return False
         return (visit.unchanged and self._repository.key(path) in self._known_folders) or _counts(visit, f"{path}/")
 

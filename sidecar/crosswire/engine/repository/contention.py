@@ -1,7 +1,9 @@
 """Finding the contested files of a repository, and asking git about each."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from crosswire.conflicts import branch_contention
 from crosswire.conflicts.branch_contention import Contest, are_rivals, is_trespass
@@ -81,9 +83,9 @@ async def _changers(engine: Engine, scene: Scene, pace: Pace) -> dict[str, Chang
         contested.update(moved)
         moves += [(strand, each) for each in moved.values() if each.origin != each.path]
     contested.update(change.path for _, change in moves)
-    claimed = {base.rpartition("/")[2] for base in claim_bases(engine.store)}
+    may_be_claimed = _below_any(set(claim_bases(engine.store)))
     async for paths in pace(batched(seen, PATHS_SIFTED_PER_SLICE)):
-        contested.update(path for path in paths if not claimed.isdisjoint(f"/{path}".casefold().split("/")))
+        contested.update(path for path in paths if may_be_claimed(path.casefold()))
     changers: defaultdict[str, Changes] = defaultdict(dict)
     async for strand in pace(strands):
         for path in contested.intersection(strand.changes):
@@ -93,6 +95,19 @@ async def _changers(engine: Engine, scene: Scene, pace: Pace) -> dict[str, Chang
         if any(not other.old for other in changers.get(change.path, {}).values()):
             changers[change.path].setdefault(strand, FileChange(change.path, change.path, "", change.new))
     return changers
+
+
+def _below_any(bases: set[str]) -> Callable[[str], bool]:
+    """Whether a path is one of these or lies in one, whichever folder they start from."""
+
+    def is_below(path: str) -> bool:
+        tail = path
+        while tail and tail not in bases:
+            tail = tail.partition("/")[2]
+        return tail in bases or (bool(path) and folder_is_below(path.rpartition("/")[0]))
+
+    folder_is_below = cache(is_below)
+    return is_below
 
 
 def _contest(scene: Scene, contest: Contest, trespasses: Trespasses) -> Contest | None:
