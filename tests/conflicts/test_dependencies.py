@@ -117,3 +117,27 @@ def test_what_is_not_one_id(vault, ids):
 def test_a_plain_task_counts_wherever_it_lies(vault, path):
     vault.write({path: task("W-2", depends_on=["W-1"]), "a.md": task("W-1", depends_on=["W-2"])})
     assert [each["kind"] for each in vault.findings()] == ["cycle"]
+
+
+def agent(plan, status="GAP", needs=(), number=0):
+    return {f"plans/{plan}-x/agents/00{number}_agent_x.agent.md": task(None, status, depends_on=list(needs))}
+
+
+def plan(number, needs=()):
+    return {f"plans/{number}-x/{number}-x-plan.md": task(None, "draft", depends_on=list(needs))}
+
+
+def test_waiting_for_a_plan_whose_task_waits_for_you_is_a_cycle(vault):
+    vault.write(plan("0001") | plan("0002") | agent("0001", needs=["0002-x"]))
+    assert vault.findings() == []
+    [cycle] = vault.write(agent("0002", needs=["0001#000"])).findings()
+    assert (cycle["message"], cycle["severity"]) == ("0001#000 and 0002#000 depend on each other.", "critical")
+    assert vault.write(agent("0002", "PASS", needs=["0001#000"])).findings() == []
+
+
+@pytest.mark.parametrize(
+    "files", [plan("0001", ["0001#000"]) | agent("0001"), plan("0001") | agent("0001", needs=["0001-x"])]
+)
+def test_a_dependency_between_a_plan_and_its_own_task_holds_nothing_up(vault, files):
+    assert vault.write(files).findings() == []
+    assert [each["task"]["id"] for each in vault.ask("next")["tasks"]] == ["task:0001#000"]

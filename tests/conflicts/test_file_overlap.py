@@ -1,5 +1,8 @@
+import asyncio
+
 import pytest
 
+from crosswire.engine.engine import Engine
 from tests.support import task
 
 
@@ -116,3 +119,24 @@ def test_the_id_survives_edits_renames_and_a_further_subject(vault):
 )
 def test_a_glob_reaches_only_into_folders_below_its_own(vault, glob, other, overlap):
     assert bool(overlaps(vault.write({"a.md": task("A", files=[glob]), "b.md": task("B", files=[other])}))) == overlap
+
+
+def test_a_save_at_either_end_of_a_long_chain_reads_little_of_it(vault):
+    def link(number, status="todo"):
+        return {
+            f"{number}.md": task(
+                f"T-{number}", status, depends_on=[f"T-{number - 1}"] * bool(number), files=[f"{number}.py"]
+            )
+        }
+
+    async def statements_for(files):
+        engine, statements = Engine(vault.place), []
+        await engine.take_in()
+        engine.store.connection.set_trace_callback(statements.append)
+        vault.write(files)
+        await engine.refresh(files)
+        await engine.close()
+        return len(statements)
+
+    vault.write({path: text for number in range(400) for path, text in link(number).items()})
+    assert [asyncio.run(statements_for(link(end, "done"))) < 200 for end in (0, 399)] == [True, True]

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from crosswire.errors import SettingsError
+from crosswire.errors import SettingsError, UnavailableError
 from tests.support import Vault, git, task
 
 PAIR = {"a.md": task("A", files=["x.py"], body="[[b]] #tag"), "b.md": task("B", files=["x.py"])}
@@ -165,3 +165,14 @@ def test_settings_map_a_teams_own_keys_and_words(vault):
 def test_a_wrong_setting_is_named_with_its_line(vault, text, message):
     with pytest.raises(SettingsError, match=message):
         vault.write({".crosswire/config.toml": text}).ask("health")
+
+
+def test_the_empty_folder_of_an_unmounted_drive_is_not_taken_for_the_vault(vault):
+    vault.write(PAIR).ask("health")
+    with closing(sqlite3.connect(vault.place.state / "index.db")) as index, index:
+        index.execute("UPDATE meta SET value = 'another' WHERE key = 'device'")
+    for name in PAIR:
+        (vault.root / name).unlink()
+    with pytest.raises(UnavailableError, match="unmounted"):
+        vault.ask("health")
+    assert len(vault.write(PAIR).findings()) == 1

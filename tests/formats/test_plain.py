@@ -226,7 +226,7 @@ def test_other_encodings_are_named(encoding, cause):
 
 def test_a_note_cut_short_is_used_and_reported():
     read = facts("a.md", note(TASK, "long\ufffd"), cut_short=True)
-    assert (read.entities[1].type, ["longer than" in problem.cause for problem in read.problems]) == ("task", [True])
+    assert (read.entities[1].type, ["only the first" in problem.cause for problem in read.problems]) == ("task", [True])
 
 
 @pytest.mark.parametrize("path", ["a.sync-conflict-20260101-120000-ABC.md", "a (Kim's conflicted copy 2026-01-01).md"])

@@ -81,8 +81,10 @@ def test_aliases_are_followed():
         ("key:\n  a0: &a0 [x, x]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(25)), "aliases"),
         ("key:\n  a0: &a0 [x]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(90)), "nested more than"),
         ("key: " + "x" * MAX_FRONT_MATTER_CHARS, "longer than"),
+        ("key:\n  " + "- " * 5000 + "a", "nested more than"),
+        (f"a: &a {'word ' * 5000}\nkey: [{'*a, ' * 500}]", "aliases"),
     ],
-    ids=["nesting", "aliases", "nesting by aliases", "size"],
+    ids=["nesting", "aliases", "nesting by aliases", "size", "nested dashes", "aliases of a long text"],
 )
 def test_limits_are_named(yaml, cause):
     assert cause in front_matter(yaml).flaws[0].cause
@@ -92,6 +94,11 @@ def test_unclosed_front_matter_is_read_and_reported():
     note = Note("a.md", "---\nid: W-1\n\n# Title\n")
     assert (note.front_matter.text("id"), note.headings[0].line) == ("W-1", 4)
     assert "closing" in note.front_matter.flaws[0].cause
+
+
+def test_a_comment_may_stand_before_the_front_matter():
+    note = Note("a.md", "<!-- Generated.\nDo not edit. -->\n\n---\nid: W-1\n---\n# Title\n")
+    assert (note.front_matter.fields["id"].line, note.headings[0].line) == (5, 7)
 
 
 def test_prose_between_rules_is_body():

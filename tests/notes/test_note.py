@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from crosswire.notes.note import Note
+from crosswire.notes.text import MAX_NOTE_LINES, within_limits
 from scripts.compare_with_obsidian import compare
 
 OBSIDIAN_TRUTH = Path(__file__).parents[3] / "shared/corpora/obsidian-truth"
@@ -98,3 +99,9 @@ def test_agreement_with_obsidian():
     assert [difference for result in results for difference in result.only_crosswire] == []
     assert sum(len(result.only_obsidian) for result in results) <= 7
     assert sum(result.agreed for result in results) >= 850
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"\r"])
+def test_a_note_is_read_up_to_a_number_of_lines(ending):
+    allowed = (b"a" + ending) * MAX_NOTE_LINES
+    assert within_limits(allowed) == within_limits(allowed + b"more") == allowed

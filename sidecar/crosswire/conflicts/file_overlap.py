@@ -7,8 +7,8 @@ from crosswire.conflicts.base import Review, digest, finding_id, subject, topics
 from crosswire.conflicts.phrases import called, listed, names, sentence
 from crosswire.graph.change import Change
 from crosswire.graph.claims import claims_covering, claims_within, preload_claims_covering
-from crosswire.graph.order import Ordering, successors
-from crosswire.graph.view import GraphView, closure, type_of
+from crosswire.graph.order import Ordering, reordered_by
+from crosswire.graph.view import GraphView
 from crosswire.protocol.base import Severity
 from crosswire.protocol.findings import Finding
 from crosswire.store.findings import Filed
@@ -45,12 +45,7 @@ def review(graph: GraphView, change: Change) -> Review:
 
 
 def _affected_spots(graph: GraphView, change: Change) -> set[str]:
-    rewired = {edge.source for edge in change.edges_of("DEPENDS_ON")} | change.reordered
-    # A task that left a plan is no longer waited for by the plan's dependers.
-    rewired.update(edge.source for edge in change.edges_of("CONTAINS"))
-    rewired = {each for each in rewired if type_of(each) in ("task", "plan")}
-    reordered = closure(closure(rewired, graph.children), lambda each: successors(graph, each))
-    affected = reordered.union(change.work)
+    affected = reordered_by(graph, change).union(change.work)
     graph.claims_of.preload(affected)
     spots = {claim.spot for claim in change.claims.union(*map(graph.claims_of, affected))}
     preload_claims_covering(graph, spots)

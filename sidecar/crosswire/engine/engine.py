@@ -54,8 +54,9 @@ class Engine:
         self.tables = Tables(self.store)
         self.board = Board(self.tables)
         self.leases = Leases(place.state / "leases.json")
-        self.workers = Workers(self.pause, BACKGROUND_NICENESS)
-        self.index = Indexer(self.vault, self.store, self.board, Workers(self.pause, 0), self._graph_changed)
+        self._urgent_workers = Workers(self.pause, 0)
+        self._background_workers = Workers(self.pause, BACKGROUND_NICENESS)
+        self.index = Indexer(self.vault, self.store, self.board, self._urgent_workers, self._graph_changed)
         self.tiers = Scheduler(self)
         self.status = StatusReporter(self, pushes=listener is not None)
 
@@ -66,6 +67,11 @@ class Engine:
     @property
     def is_sidecar(self) -> bool:
         return self.vigil is not None
+
+    @property
+    def workers(self) -> Workers:
+        """For the later tiers. In a lone command somebody is waiting for those too."""
+        return self._background_workers if self.is_sidecar else self._urgent_workers
 
     def graph(self) -> GraphView:
         return GraphView(self.tables, self.settings)
@@ -82,10 +88,11 @@ class Engine:
             return await self._call(handler, operation, params)
 
     async def _call(self, handler: Callable[[Engine, P], Any], operation: Operation[P, R], params: P) -> R:
-        if operation.takes_in:
-            await self.take_in()
-            self.check_settings()
-        reply: R = await handler(self, params)
+        with self._urgent_workers.kept():
+            if operation.takes_in:
+                await self.take_in()
+                self.check_settings()
+            reply: R = await handler(self, params)
         return reply
 
     def check_settings(self) -> None:

@@ -62,8 +62,7 @@ class Indexer:
 
     async def refresh(self, paths: Collection[str] | None = None, *, force: bool = False) -> int:
         """Take in the files at or below `paths`, or the whole vault. Returns how many differed from the index."""
-        if not self._vault.is_dir():
-            raise UnavailableError(f"The vault {self._vault} is gone. Was it moved or unmounted?")
+        self._check_presence()
         if paths is None or any(map(self._configures, paths)):
             return await self._refresh_all(named=paths or (), force=force and paths is None)
         tops = {path.rpartition("/")[0] if path.rpartition("/")[2] in FOLDER_SIGNS else path for path in paths}
@@ -80,6 +79,15 @@ class Indexer:
         self.failures |= listing.failures
         return await self._take_in(stale, gone, reread=force)
 
+    def _check_presence(self) -> None:
+        """A drive that is unmounted leaves an empty folder behind, which lies on another device."""
+        device = str(self._vault.stat().st_dev) if self._vault.is_dir() else None
+        known = self._store.recall("device")
+        if device is None or (known not in (None, device) and not any(self._vault.iterdir())):
+            raise UnavailableError(f"The vault {self._vault} is gone. Was it moved or unmounted?")
+        if device != known:
+            self._store.remember("device", device)
+
     def _configures(self, path: str) -> bool:
         folder, _, name = path.partition("/")
         in_config = folder == self.scanner.config_folder and name in ("", "app.json", *CONFIG_MARKERS)
@@ -88,6 +96,8 @@ class Indexer:
     async def _refresh_all(self, named: Collection[str], force: bool) -> int:
         self._load_settings()
         listing = self.scanner.scan("", Listing())
+        if why := listing.failures.get(""):
+            raise UnavailableError(f"The vault {self._vault} cannot be read: {why}.")
         self.failures = listing.failures
         places = {path: path for path in listing.stamps if not is_note(path) and is_marker(path)}
         places |= {name: f"{self.scanner.config_folder}/{name}" for name in CONFIG_MARKERS}
@@ -148,6 +158,9 @@ class Indexer:
         entities.replace_parts(FINDINGS_TIER, paths, (part for reading in changed for part in reading.parts))
         announce(self._store, NOTES, [path for path in (*paths, *gone) if is_note(path)])
         announce(self._store, RECORDS, [path for path in (*paths, *gone) if is_record(path)])
+        # They hold the text of every note, and settling needs as much memory again.
+        readings.clear()
+        changed.clear()
         return self.review(wanted, retimed, {*paths, *gone})
 
     def review(

@@ -9,7 +9,7 @@ import msgspec
 from crosswire.formats.facts import Entity, Facts, Problem, Ref
 from crosswire.formats.layout import Layout, is_side_file
 from crosswire.graph.names import exact_name
-from crosswire.notes.text import MAX_NOTE_BYTES, decode
+from crosswire.notes.text import MAX_NOTE_BYTES, decode, within_limits
 from crosswire.store.entities import Part, encode_entity
 from crosswire.store.files import FileRow
 from crosswire.vault.records import Link, is_record, parse_record
@@ -50,7 +50,8 @@ def _read(vault: str, layout: Layout, path: str, known_digest: bytes | None) -> 
     digest = hashlib.sha256(failure.encode() or content).digest()[:16]
     if digest == known_digest:
         return Reading(FileRow(path, stamp, digest, modified, None), None, [])
-    facts = _facts(path, content, layout)
+    size, content = len(content), within_limits(content)
+    facts = _facts(path, content, layout, cut_short=len(content) < size)
     problems = facts.problems
     if failure:
         problems = (Problem(cause=f"it cannot be opened ({failure})", remedy="Check the file's permissions.", line=1),)
@@ -58,14 +59,14 @@ def _read(vault: str, layout: Layout, path: str, known_digest: bytes | None) -> 
     return Reading(row, content, parts_of(facts, path, FINDINGS_TIER))
 
 
-def _facts(path: str, content: bytes, layout: Layout) -> Facts:
+def _facts(path: str, content: bytes, layout: Layout, cut_short: bool) -> Facts:
     if is_record(path):
         return _record_facts(path, content)
     if not (is_note(path) or is_side_file(path)):
         return Facts()
     from crosswire.formats.reader import read_facts
 
-    return read_facts(path, decode(content), layout, cut_short=len(content) > MAX_NOTE_BYTES)
+    return read_facts(path, decode(content), layout, cut_short)
 
 
 def _record_facts(path: str, content: bytes) -> Facts:

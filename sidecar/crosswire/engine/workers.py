@@ -7,6 +7,8 @@ import gc
 import os
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -28,10 +30,10 @@ def batched(items: Iterable[A], size: int) -> Iterator[list[A]]:
 class Workers:
     """The processes start with the first job and end with the last, so an idle sidecar has none."""
 
-    def __init__(self, pause: Callable[[], Awaitable[None]], niceness: int) -> None:
+    def __init__(self, pause: Callable[[], Awaitable[None]], niceness: int, size: int | None = None) -> None:
         self._pause = pause
         self._niceness = niceness
-        self._size = min(os.cpu_count() or 1, MAX_WORKERS)
+        self._size = size or min(os.cpu_count() or 1, MAX_WORKERS)
         self._pool: ProcessPoolExecutor | None = None
         self._users = 0
 
@@ -46,25 +48,36 @@ class Workers:
                     await self._pause()
                 yield function(job)
             return
-        pool = self._pool = self._pool or self._start()
-        self._users += 1
         running: deque[asyncio.Future[R]] = deque()
-        try:
-            for job in jobs:
-                running.append(asyncio.wrap_future(pool.submit(function, job)))
-                if len(running) > 2 * self._size:
+        with self.kept():
+            pool = self._pool = self._pool or self._start()
+            try:
+                for job in jobs:
+                    running.append(asyncio.wrap_future(pool.submit(function, job)))
+                    if len(running) > 2 * self._size:
+                        yield await running.popleft()
+                        await self._pause()
+                while running:
                     yield await running.popleft()
                     await self._pause()
-            while running:
-                yield await running.popleft()
-                await self._pause()
+            except BrokenExecutor:
+                self._pool = None if self._pool is pool else self._pool
+                raise
+            finally:
+                for future in running:
+                    future.cancel()
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Processes that a `map` starts last until no such block runs."""
+        self._users += 1
+        try:
+            yield
         finally:
-            for future in running:
-                future.cancel()
             self._users -= 1
-            if not self._users:
+            if self._pool and not self._users:
+                self._pool.shutdown(wait=False, cancel_futures=True)
                 self._pool = None
-                pool.shutdown(wait=False, cancel_futures=True)
 
     def _start(self) -> ProcessPoolExecutor:
         import multiprocessing

@@ -9,7 +9,7 @@ from crosswire.protocol.base import EntityType, Relation, Status
 MEDIUM_PRIORITY = 2
 
 
-class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crosswire.formats.facts import Problem
 from crosswire.formats.source import Source
-from crosswire.notes.text import MAX_NOTE_BYTES
+from crosswire.notes.text import MAX_NOTE_BYTES, MAX_NOTE_LINES
 from crosswire.settings import Field
 
 _FIELDS_OF_FINDINGS: tuple[Field, ...] = ("id", "status", "depends_on", "blocks", "files", "updated")
@@ -17,7 +17,7 @@ def problems_of(source: Source, *, is_work: bool, cut_short: bool) -> Iterator[P
     text = source.note.text
     if cut_short:
         yield Problem(
-            cause=f"the note is longer than {MAX_NOTE_BYTES // 2**20} MB, and only that much is read",
+            cause=f"only the first {MAX_NOTE_BYTES // 2**20} MB and {MAX_NOTE_LINES:,} lines of a note are read",
             remedy="Split the note.",
             line=text.count("\n") + 1,
             in_task=is_work,

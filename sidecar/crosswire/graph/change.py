@@ -1,5 +1,6 @@
 """What one settling of the graph changed: all that a rule needs to know which findings to look at again."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from crosswire.formats.facts import Entity
@@ -21,7 +22,7 @@ class Change:
     # Names that gained or lost a holder.
     names: set[str] = field(default_factory=set)
     # Edges and claims that were added or removed.
-    edges: set[Edge] = field(default_factory=set)
+    edges: defaultdict[Relation, list[Edge]] = field(default_factory=lambda: defaultdict(list))
     claims: set[Claim] = field(default_factory=set)
     # Entities with values of their own whose inherited values may have changed.
     heirs: set[str] = field(default_factory=set)
@@ -32,4 +33,4 @@ class Change:
         return [each for each in self.touched if type_of(each) in WORK_TYPES]
 
     def edges_of(self, relation: Relation) -> list[Edge]:
-        return [edge for edge in self.edges if edge.type == relation]
+        return self.edges[relation]

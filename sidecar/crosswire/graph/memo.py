@@ -9,12 +9,11 @@ V = TypeVar("V")
 class Memo(dict[str, V], Generic[V]):
     """Called like a function of a key. `fetch` may leave out the keys whose value is `absent`."""
 
+    __call__: Callable[[str], V] = dict.__getitem__  # type: ignore[assignment]
+
     def __init__(self, fetch: Callable[[set[str]], Mapping[str, V]], absent: V) -> None:
         self._fetch = fetch
         self._absent = absent
-
-    def __call__(self, key: str) -> V:
-        return self[key]
 
     def __missing__(self, key: str) -> V:
         self.preload([key])

@@ -71,8 +71,9 @@ def _resolve(graph: GraphView, change: Change) -> None:
     for owner in owners:
         old = set(old_edges.get(owner, ()))
         if difference := old.symmetric_difference(resolved[owner].edges if owner in resolved else ()):
-            change.edges |= difference
             rewired.append(owner)
+            for edge in difference:
+                change.edges[edge.type].append(edge)
     tables.graph.replace_edges(rewired, ((o, edge) for o in rewired if o in resolved for edge in resolved[o].edges))
     tables.entities.replace_lookups(
         owners,

@@ -1,6 +1,6 @@
 """The graph of work, as rules and operations read it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from crosswire.formats.facts import Entity
@@ -23,15 +23,21 @@ def type_of(entity_id: str) -> str:
     return entity_id.partition(":")[0]
 
 
-def closure(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
-    """`start`, and all that any number of steps reaches from it."""
+def beyond(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> Iterator[str]:
+    """All else that any number of steps reaches from `start`, found as it is asked for."""
     seen = set(start)
     frontier = list(seen)
     while frontier:
-        fresh = set(step(frontier.pop())) - seen
-        seen |= fresh
-        frontier += fresh
-    return seen
+        for item in step(frontier.pop()):
+            if item not in seen:
+                seen.add(item)
+                frontier.append(item)
+                yield item
+
+
+def closure(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
+    reached = set(start)
+    return reached.union(beyond(reached, step))
 
 
 class GraphView:

@@ -5,11 +5,12 @@ import re
 from msgspec import Struct
 
 from crosswire.notes.keys import normal_key
-from crosswire.notes.yaml_values import Value, YamlError, load_values
+from crosswire.notes.yaml_values import Value, YamlError, YamlLimitError, load_values
 
 MAX_FRONT_MATTER_CHARS = 1_000_000
 
-_OPENING = re.compile(r"[\s\ufeff]*+-{3,}[ \t]*\n")
+# Generators and licence checkers put a comment first.
+_OPENING = re.compile(r"[\s\ufeff]*+(?:(?><!--(?s:.){0,4000}?-->)\s*+){0,4}-{3,}[ \t]*\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.{3})[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"""["']?(\w[\w .-]{0,80}?)["']?[ \t]{0,40}[:：](?!//)(.*)""")
 _LIST_ITEM = re.compile(r"\s*[-*•]\s+(.*)")
@@ -73,8 +74,8 @@ def read_fields(source: str, first_line: int = 1) -> FrontMatter:
     try:
         root = load_values(source, first_line)
         pairs = _recover(source, first_line, flaws) if root.text or root.items else list(root.fields)
-    except YamlError:
-        pairs = _recover(source, first_line, flaws)
+    except YamlError as error:
+        pairs = _recover(source, first_line, flaws, error if isinstance(error, YamlLimitError) else None)
     fields: dict[str, Value] = {}
     for written, value in pairs:
         key = normal_key(written)
@@ -97,7 +98,10 @@ def _read_unclosed(text: str, start: int, first_line: int) -> FrontMatter:
     return FrontMatter(read_fields(source, first_line).fields, (flaw,), start + len(source))
 
 
-def _recover(source: str, first_line: int, flaws: list[Flaw]) -> list[tuple[str, Value]]:
+def _recover(
+    source: str, first_line: int, flaws: list[Flaw], excess: YamlLimitError | None = None
+) -> list[tuple[str, Value]]:
+    """`excess` is what stopped the reading of the whole. Read alone, a key can find no anchor of another key."""
     entries: list[tuple[int, list[str]]] = []
     for number, line in enumerate(source.expandtabs(2).split("\n"), first_line):
         if entries and (line[:1] in " #]}" or _LIST_ITEM.match(line)):
@@ -114,10 +118,12 @@ def _recover(source: str, first_line: int, flaws: list[Flaw]) -> list[tuple[str,
         try:
             pairs += load_values("\n".join([f"{key}: {rest}", *lines[1:]]), number).fields
         except YamlError as error:
-            value = _as_typed(rest, lines[1:], number)
+            value = None if isinstance(error, YamlLimitError) else _as_typed(rest, lines[1:], number)
             if value is None:
+                reason = excess if excess and error.cause.startswith("*") else error
+                fault = "is past a limit" if isinstance(reason, YamlLimitError) else "is not valid YAML"
                 line_at_fault = min(error.line, number + len(lines) - 1)
-                flaws.append(Flaw(normal_key(key), f"`{key}` is not valid YAML ({error.cause})", line_at_fault))
+                flaws.append(Flaw(normal_key(key), f"`{key}` {fault} ({reason.cause})", line_at_fault))
             pairs.append((key, value or Value(number)))
     return pairs
 

@@ -1,6 +1,17 @@
 """From a note's bytes to its text."""
 
+import re
+
 MAX_NOTE_BYTES = 8 * 1024 * 1024
+MAX_NOTE_LINES = 200_000
+
+_ALLOWED_LINES = re.compile(rb"(?:[^\r\n]*+(?:\r\n?+|\n)){%d}+" % MAX_NOTE_LINES)
+
+
+def within_limits(data: bytes) -> bytes:
+    """As much of a note as is read."""
+    lines = _ALLOWED_LINES.match(data, 0, MAX_NOTE_BYTES) if len(data) > MAX_NOTE_LINES else None
+    return lines[0] if lines else data[:MAX_NOTE_BYTES]
 
 
 def decode(data: bytes) -> str:

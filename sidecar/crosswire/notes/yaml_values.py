@@ -10,6 +10,8 @@ from msgspec import Struct
 
 MAX_NESTING = 32
 MAX_ALIASED_VALUES = 10_000
+# A long text counts as one value for each this many characters.
+CHARS_PER_VALUE = 100
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 # YAML takes an unquoted wikilink for a list in a list, and a template's placeholder for a map in a map.
@@ -39,6 +41,10 @@ class YamlError(Exception):
         super().__init__(cause)
         self.cause = cause
         self.line = line
+
+
+class YamlLimitError(YamlError):
+    pass
 
 
 def load_values(source: str, first_line: int = 1) -> Value:
@@ -82,6 +88,7 @@ class _Loader:
         self._count += 1
         if type(event) is yaml.ScalarEvent:
             value = Value(line, event.value.strip() if event.style or event.value not in _NULLS else self._null(event))
+            self._count += len(value.text) // CHARS_PER_VALUE
         elif type(event) is yaml.AliasEvent:
             return self._alias(event.anchor or "", depth, line)
         else:
@@ -104,12 +111,12 @@ class _Loader:
         self._count += size - 1
         self._aliased += size
         if self._aliased > MAX_ALIASED_VALUES:
-            raise YamlError(f"aliases repeat more than {MAX_ALIASED_VALUES:,} values", line)
+            raise YamlLimitError(f"aliases repeat more than {MAX_ALIASED_VALUES:,} values", line)
         return Value(line, value.text, value.items, value.fields)
 
     def _descend_to(self, depth: int, line: int) -> None:
         if depth > MAX_NESTING:
-            raise YamlError(f"nested more than {MAX_NESTING} deep", line)
+            raise YamlLimitError(f"nested more than {MAX_NESTING} deep", line)
         self._deepest = max(self._deepest, depth)
 
     def _collection(self, start: Any, depth: int, line: int) -> Value:

@@ -121,7 +121,7 @@ class Push(Generic[R]):
     summary: str
 
 
-class Node(Struct, frozen=True):
+class Node(Struct, frozen=True, gc=False):
     """An entity of the graph. `status` is set for work and decisions; `status_word` is the note's own word for it."""
 
     id: str
@@ -138,7 +138,7 @@ class Node(Struct, frozen=True):
         return self.id.partition(":")[2]
 
 
-class Edge(Struct, frozen=True):
+class Edge(Struct, frozen=True, gc=False):
     """A relation between two entities, with the file and line that state it."""
 
     source: str

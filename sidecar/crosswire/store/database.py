@@ -50,8 +50,8 @@ class Store:
         self.file.touch(0o600)
         self.connection = sqlite3.connect(self.file, isolation_level=None, cached_statements=512)
         self.connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000;"
-            "PRAGMA journal_size_limit = 8000000;"
+            "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 16000000;"
         )
         version = self.value("PRAGMA user_version")
         if version == INDEX_VERSION:

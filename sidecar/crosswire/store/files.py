@@ -14,10 +14,13 @@ from crosswire.store.database import Store, under
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+NO_NOTE = "path NOT LIKE '%.md'"
+
 
 def create_tables(db: Database) -> None:
     columns = {"path": str, "stamp": str, "digest": bytes, "modified": float, "committed": float, "problems": bytes}
     db.create_table("files", columns, pk="path")
+    db.execute(f"CREATE INDEX idx_files_other ON files (path) WHERE {NO_NOTE}")
     db.create_table("texts", {"path": str, "content": bytes}, pk="path")
 
 
@@ -66,7 +69,8 @@ class FileTable:
         return self._store.column("SELECT path FROM files WHERE path LIKE '%.md'")
 
     def count_notes(self) -> int:
-        count: int = self._store.value("SELECT count(*) FROM files WHERE path LIKE '%.md'")
+        # SQLite counts a whole table by its pages, which is many times as fast as testing each row.
+        count: int = self._store.value(f"SELECT (SELECT count(*) FROM files) - count(*) FROM files WHERE {NO_NOTE}")
         return count
 
     def put(self, rows: Iterable[FileRow], contents: Iterable[tuple[str, bytes]]) -> None:
