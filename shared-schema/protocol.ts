@@ -368,11 +368,12 @@ export interface ClaimParams {
   minutes?: number;
 }
 /**
- * `contended` has the claims of other tasks in progress on this task's files.
+ * `contended` has the claims of other tasks in progress on its files, `waits_for` its open dependencies.
  */
 export interface ClaimReply {
   lease: Lease;
   contended: FileClaim[];
+  waits_for: Node[];
 }
 /**
  * A claim on a task, kept outside the notes. Until it expires the task counts as in progress.

@@ -132,3 +132,12 @@ def test_a_replaced_document_must_say_so(vault, old, new, unmarked):
 def test_ways_to_agree_with_inherited_values(vault, path, yaml, conflict):
     vault.write({"project.md": "---\ndefaults: {db: sqlite, targets: [web, ios]}\n---\n", path: f"---\n{yaml}\n---\n"})
     assert [each["kind"] for each in vault.findings()] == ["context_conflict"] * conflict
+
+
+def test_a_record_stays_replaced_when_its_successor_is_replaced_too(vault):
+    vault.write(record(1, "Accepted") | record(2, "Superseded by ADR-3\n\nSupersedes ADR-1") | record(3, "Accepted"))
+    assert [each["subjects"][0]["id"] for each in vault.findings("supersession")] == ["decision:0001"]
+
+
+def test_a_second_part_of_a_record_shares_its_number_by_right(vault):
+    assert vault.write(record(1, "Accepted") | {"docs/adr/0001-choice-technical.md": "Details"}).findings() == []

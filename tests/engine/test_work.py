@@ -160,3 +160,24 @@ def test_an_override_may_give_its_reason_beside_the_value(vault):
 def test_an_agent_by_its_plan_or_its_alias(vault, typed):
     vault.write({"plans/0041-cart/agents/001-sum.md": task(aliases=["totals"])})
     assert vault.ask("context", id=typed)["chain"][-1]["id"] == "task:0041#001"
+
+
+def test_a_claim_goes_to_a_task_that_collides_only_when_no_other_is_ready(vault):
+    vault.write({"w.md": task("W", "doing", files=["x.py"]), "a.md": task("A", files=["x.py"], priority="P0")})
+    vault.write({"b.md": task("B", files=["y.py"], priority="low")})
+    assert [upcoming(vault, claim=True) for _ in range(2)] == [["B"], ["A"]]
+
+
+def test_a_claim_names_what_the_task_still_waits_for(vault):
+    vault.write({"a.md": task("A", depends_on=["B", "C"]), "b.md": task("B"), "c.md": task("C", "done")})
+    assert [node["id"] for node in vault.ask("claim", id="A")["waits_for"]] == ["task:B"]
+
+
+def test_a_path_of_endless_folders_is_refused(vault):
+    with pytest.raises(InvalidRequestError, match="50 folders"):
+        vault.ask("claims", paths=["a/" * 51])
+
+
+def test_a_diagram_has_work_and_its_files_only(vault):
+    vault.write({"a.md": task("A", body="#shop [[Plain]]", files=["x.py"]), "Plain.md": "Words"})
+    assert vault.ask("export", format="mermaid")["text"].count('["') == 2

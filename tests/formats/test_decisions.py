@@ -143,6 +143,7 @@ def test_a_teams_own_prefix_for_decisions():
         ("0001-a.md", "## Status\n\nAccepted\n\nSuperseded by: N/A\n", "done"),
         ("0001-a.md", "Status: Accepted\n\n## Note\n\nThis decision was superseded by ADR-4.\n", "dropped"),
         ("0001-a.md", "**Status**\n\nAprobado\n", "done"),
+        ("0001-a.md", "Date: 2026-01-05. Status: proposed.\n", "open"),
         ("0001-a/README.md", "Status: Accepted\n", "done"),
     ],
 )

@@ -78,6 +78,10 @@ Fix src/why.ts
 - Affected code: `src/a.ts`, `src/core/`, `src/core/cart/*`
   - New: `src/b.ts`
 - No changes to `src/c.ts`
+- `src/d.ts` and `src/e.ts` are not touched
+
+**Not affected**
+- `src/f.ts`
 """
     assert files(one(CHANGE + "proposal.md", text)) == {
         "src/a.ts": "change",

@@ -31,6 +31,10 @@ CHANGES = [
     ("Update contracts/Token.sol and contracts/api.yaml", {"contracts/Token.sol": "change"}),
     ("Update robot/views/slam.rviz and `R/fit.R`", {"robot/views/slam.rviz": "change", "R/fit.R": "change"}),
     ("Edit ui/+page.svelte and `app/[...all]/a.tsx`", {"ui/+page.svelte": "change", "app/[...all]/a.tsx": "change"}),
+    ("Implement the token patterns in src/tokens.go", {"src/tokens.go": "change"}),
+    ("Export `total` from src/cart/api.ts", {"src/cart/api.ts": "change"}),
+    ("Unit test: Execute a refund in cart/refund_test.go", {"cart/refund_test.go": "change"}),
+    ("Poll the server to check for news in src/tray.go", {"src/tray.go": "change"}),
     ("Lisää pyöristys tiedostoon src/total.py", {"src/total.py": "change"}),
 ]
 NO_CHANGES = [
@@ -55,6 +59,7 @@ NO_CHANGES = [
     "Ejecutar tools/check.py",
     "Keep `src/a.ts` as it is",
     "Update /Users/kim/.config/shop/settings.json",
+    "Do NOT expand `docs/guide.md`",
     "Aja ./scripts/check.sh",
 ]
 

@@ -25,7 +25,7 @@ def review(graph: GraphView, change: Change) -> Review:
     findings = []
     for identity, rows in graph.tables.entities.holders_of_names(identities).items():
         answering = (graph.entity(each.entity) for each in rows)
-        holders = [entity for entity in answering if identity in _claimed(entity)]
+        holders = _without_companions([entity for entity in answering if identity in _claimed(entity)])
         if len(holders) > 1 and (
             _has_identity(holders, identity)
             or _count_together(graph, holders)
@@ -41,6 +41,12 @@ def _claimed(entity: Entity) -> set[str]:
         return set()
     name = entity.identity.value
     return {name, task_name(key_of(name))} if name.startswith("task:") else {name}
+
+
+def _without_companions(holders: list[Entity]) -> list[Entity]:
+    """`0037-paths-technical.md` is a part of the record `0037-paths.md`."""
+    stems = tuple(f"{each.path[:-3]}{joint}" for each in holders if each.type == "decision" for joint in "-_")
+    return [each for each in holders if not each.path.startswith(stems)]
 
 
 def _has_identity(holders: list[Entity], identity: str) -> bool:

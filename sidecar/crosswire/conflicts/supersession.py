@@ -74,8 +74,10 @@ def _seems_current(graph: GraphView, entity: Entity) -> bool:
 
 
 def _is_in_force(graph: GraphView, successor: str) -> bool:
-    """A decision or document that is only proposed replaces nothing yet."""
+    """A decision or document that is only proposed replaces nothing yet. One replaced in its turn once did."""
     entity, status = graph.entity(successor), status_of(graph, graph.entity(successor))
+    if entity.state and entity.state.word.casefold().startswith(("superseded", "superceded")):
+        return True
     if entity.type == "note":
         return status != "dropped" and not is_unsettled_note(entity)
     return status == "done" or (status != "dropped" and (entity.type != "decision" or entity.state is None))

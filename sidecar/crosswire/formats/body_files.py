@@ -15,14 +15,16 @@ _FILE_LIST = re.compile(
     r"|影响文件|涉及文件|修改文件|変更ファイル)"
 )
 _IMPACT = re.compile(
-    r"\d*(?:affected(?:code|areas?|modules?|components?)|impact|影响(?:范围|面|的?代码)?|影響(?:範囲)?)"
+    r"\d*(?:affected(?:code|areas?|modules?|components?)|impacto?(?:analysis|assessment)?"
+    r"|影响(?:范围|分析|面|的?代码)?|影響(?:範囲)?)"
 )
 # How deep a folder must lie to be a claim on its files. `src/core/` under "Impact" only says whereabouts the work is.
 _FOLDER_DEPTH = {"list": 2, "impact": 3}
 _BACKGROUND = re.compile(
     r"\d*(?:references?|related|seealso|links|resources|background|context|outofscope|nongoals?|notinscope|examples?"
     r"|affectedspecs?|specs?$|dependenc|prerequisites|current|problem|rootcause|evidence|verification|validation"
-    r"|finalsummary|definitionofdone|alternatives|future|risks?|unchanged|nochange|notaffected|参考)"
+    r"|finalsummary|definitionofdone|alternatives|future|risks?|nochange"
+    r"|(?:un|not)(?:changed|touched|modified|affected)|参考)"
 )
 # The plan's own documents, and names that every other folder has.
 _NOT_A_PLACE = re.compile(
@@ -31,6 +33,7 @@ _NOT_A_PLACE = re.compile(
     r"|(?!index\.html)(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|(?!main\.)[a-z]+\.(?:go|rs)"
     r"|\.\./.*|path/to/.*|(?:\.?backlog|\.kiro/specs|openspec/(?:changes|specs))/.*|specs/(?:\d.*|.*/spec\.md)|task-.*\.md"
 )
+_BOLD_TITLE = re.compile(r"\*\*[\w ]{1,40}\*\*")
 TICKED = frozenset("xX✓✔")
 
 
@@ -70,14 +73,15 @@ def planned_files(path: str, blocks: Sequence[Block], *, lists_only: bool = Fals
             role = "skip"
         own_role = role
         for line, text in _entries(block):
-            label = split_label(text)
+            label = split_label(text) or (_BOLD_TITLE.fullmatch(text) and (normal_key(text), ""))
             own_role = role if role == "skip" else (label and _role(label[0])) or role
             if own_role in _FOLDER_DEPTH or not (own_role or lists_only or block.rows):
                 uses += files_in(path, text, line, role=own_role)
         if block.kind == "item":
             roles[index] = own_role
         elif block.kind == "paragraph":
-            roles[block.parent] = own_role if block.parent is not None or block.text.rstrip("*").endswith(":") else ""
+            introduces = block.text.rstrip("*").endswith(":") or _BOLD_TITLE.fullmatch(block.text)
+            roles[block.parent] = own_role if block.parent is not None or introduces else ""
     return distinct(uses)
 
 

@@ -42,8 +42,8 @@ _BANNER = re.compile(
 )
 # The last step of a status that has a history, on a line of its own or after "Accepted, then".
 _ENDED = re.compile(
-    r"(?:^[\W\d]*|→|->|\(|\b(?:later|then|now)\s)[\s*_]*(?P<word>super[sc]eded|deprecated)[*_]*"
-    r"(?:[\s.)]*$|\s\(|\s(?:on\s)?\d{4}|\sby\W+(?:\[|\S*\d))",
+    r"(?:^[\W\d]*+|→|->|\(|\b(?:later|then|now)\s)[\s*_]{0,4}(?P<word>super[sc]eded|deprecated)[*_]*"
+    r"(?:[\s.)]*$|\s\(|\s(?:on\s)?\d{4}|\sby\W{1,4}(?:\[|\S{0,20}\d))",
     re.IGNORECASE,
 )
 _SAYS_OF_ITSELF = re.compile(
@@ -66,7 +66,7 @@ def read(source: Source) -> list[Entity] | None:
         return None
     status_lines = list(_status_lines(source))
     state = _state(source, status_lines)
-    if not state and (certainty == "likely" or is_folder):
+    if not (state and state.known) and (certainty == "likely" or is_folder):
         return None
     number = name if _DATED.fullmatch(record[2]) else record[2]
     folder = sorting_folder(source.path.rpartition("/")[0] if is_folder else source.path)

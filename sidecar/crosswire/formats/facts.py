@@ -7,6 +7,8 @@ from msgspec import Struct
 from crosswire.protocol.base import EntityType, Relation, Status
 
 MEDIUM_PRIORITY = 2
+MAX_PATH_CHARS = 1000
+MAX_PATH_DEPTH = 50
 
 
 class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -46,6 +48,11 @@ class FileUse(Fact, frozen=True):
     action: Literal["change", "create", "delete"] = "change"
     # Listed in a field made for it, rather than read from a sentence.
     declared: bool = True
+
+
+def is_too_long(file: str) -> bool:
+    """Finding the claims on a file looks at each folder above it."""
+    return len(file) > MAX_PATH_CHARS or file.count("/") + file.count("\\") > MAX_PATH_DEPTH
 
 
 class RequirementEdit(Fact, frozen=True):

@@ -11,7 +11,7 @@ from crosswire.notes.keys import normal_key
 
 _LABEL = re.compile(r"[^\w`\[]{0,8}(\w[\w '/-]{0,40}?)[*_ ]{0,4}[:：]:?(?:[*_]{1,2}(?=\s|$))?(.*)")
 _BOLD = re.compile(r"\*\*\w+\*\*")
-_NEXT_LABEL = re.compile(r"\s[|·•]\s(?=\*\*)")
+_NEXT_LABEL = re.compile(r"\s[|·•]\s(?=\*\*|Status:)|\.\s(?=\**Status\**:)")
 
 
 class Label(Struct, frozen=True):

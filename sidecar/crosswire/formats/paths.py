@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Literal
 
-from crosswire.formats.facts import FileUse
+from crosswire.formats.facts import FileUse, is_too_long
 from crosswire.formats.references import NOTHING
 from crosswire.formats.source import Source
 from crosswire.notes.front_matter import split_list
@@ -15,7 +15,6 @@ from crosswire.notes.yaml_values import Value
 
 Action = Literal["change", "create", "delete"]
 
-MAX_PATH_CHARS = 1000
 MAX_ENTRY_CHARS = 4000
 MAX_BRACE_EXPANSIONS = 64
 
@@ -26,7 +25,9 @@ _REMARK = re.compile(r"\s[-–—#]\s|:\s|\s\(|(?<=\w)\((?=[\w ]+\)$)")
 # A bullet, a bracket of a list in quotes, or git's letter for what is done to the file.
 _AROUND = re.compile(r"^(?:[-*+AMD] |\[(?=[^\]]*$))|^([^\[]*)\]$")
 _WHOLE_PATH = re.compile(r"[^\s()]*(?:\.[A-Za-z]\w*|[/*])")
-_NO_PATH = re.compile(r"\d+|true|yes|all|many|various|multiple|several|unknown|todo|!.*|[^./]*\s[^./]*", re.IGNORECASE)
+_NO_PATH = re.compile(
+    r"\d+|true|yes|all|many|various|multiple|several|unknown|todo|!.*|[^./\s]*\s[^./]*", re.IGNORECASE
+)
 _CREATES = re.compile(r"\W*(?:new|creat|add(?:ed)?\W*$|新建|新增|新規)", re.IGNORECASE)
 _DELETES = re.compile(r"\W*(?:delete|remove)d?\W*$|\W*(?:删除|削除)", re.IGNORECASE)
 _READS = re.compile(
@@ -38,7 +39,7 @@ _READS = re.compile(
 
 def clean_paths(written: str) -> list[str]:
     """The paths that a text such as `./src/{a,b}.ts:10` stands for; none if it is no path within a repository."""
-    if len(written) > MAX_PATH_CHARS or "://" in written or "{{" in written or "<" in written:
+    if is_too_long(written) or "://" in written or "{{" in written or "<" in written:
         return []
     text = unicodedata.normalize("NFC", written).strip(" \"'“”‘’").replace("\\_", "_").replace("\\", "/")
     if "#/" not in text:

@@ -27,7 +27,7 @@ _VERBS: dict[Verb, str] = {
     "use": """run rerun re-run execute invoke launch verify validate confirm check ensure test review read inspect
         investigate examine audit analyze analyse study consult see compare understand identify locate find search
         look explore open follow refer note measure benchmark profile lint observe reproduce evaluate assess research
-        trace mirror grep commit capture preserve keep leave deploy ejecutar ejecuta correr verificar revisar leer
+        trace mirror grep commit preserve keep leave deploy ejecutar ejecuta correr verificar revisar leer
         executar rodar ler exécuter lancer vérifier lire voir ausführen führe prüfen prüfe lesen siehe eseguire
         verificare leggere запустить выполнить проверить прочитать см""",
 }
@@ -58,7 +58,9 @@ _SOURCE_CUE = re.compile(
     r"|based on|similar to|same as|according to|analogous to|model+ed (?:on|after)|consistent with|alongside|next to"
     r"|cf\.?|e\.g\.,?|ref(?:erence)?:?|run(?:s|ning)?|calls?|calling|reads?|reading|imports?|by|instead of|not"
     r"|verify|confirm|review|inspect|copy|(?:qa|review|audit|walkthrough) of"
-    r"|(?:as(?:\s\w+)?|already|described|documented|specified|listed|shown|patterns?|conventions?)\s(?:in|at|of|from)"
+    r"|(?:as(?:\s\w+)?|already|described|documented|specified|listed|shown)\s(?:in|at|of|from)"
+    r"|(?:follow|us[ei]|per|match|mirror|same|existing|like|see)\w*(?:\s\S+){0,3}\s(?:pattern|convention)s?\s(?:in|at|of)"
+    r"|(?:do not|don't|never)\s\w+"
     r"|(?<=\()(?:defined|declared) in"
     rf"|según|selon|gemäß|conforme|como en|wie in){_FILLER}",
     re.IGNORECASE,
@@ -75,10 +77,12 @@ _FORBIDDEN = re.compile(
     re.I,
 )
 _OUTCOME = re.compile(
-    r"\s(?:still\s|must\s|should\s)?(?:pass|succeed|exits?\b|(?:is |remains? |stays? )?un(?:chang|touch))"
+    r"\s(?:still\s|must\s|should\s)?(?:pass|succeed|exits?\b"
+    r"|(?:(?:is|are|remains?|stays?) )?(?:un|not )(?:chang|touch|modif|affect))"
 )
 _REMARK = re.compile(r"[\s*]*(?:[(（\[]([^()（）\[\]]{1,40})|[-–—:]\s(.{1,40}))")
 _TEST_FILE = re.compile(r"(?:^|[/_.-])(?:tests?|spec)[/_.-]|Tests?\.")
+_WRITES_TEST = re.compile(r"\b(?:unit|integration|contract|e2e) test:", re.IGNORECASE)
 _RUNS = re.compile(r"\b(?:(?:re-?)?run|execute|review|read|see|audit|inspect|existing)\b", re.IGNORECASE)
 # A command typed without backticks, which looks the same in any language.
 _PROGRAM = re.compile(
@@ -89,7 +93,7 @@ _PROGRAM = re.compile(
 _THING_MADE = re.compile(
     r"(?:\s[a-z]+)?\s(?:model|entity|service|endpoint|page|component|controller|handler|schema|form)\s(?:in|at)\s"
 )
-_NOUNS_TOO = frozenset({"search", "profile", "audit", "note", "commit", "trace", "benchmark", "capture"})
+_NOUNS_TOO = frozenset({"search", "profile", "audit", "note", "commit", "trace", "benchmark"})
 _SCRIPT = re.compile(r".*\.(?:sh|bash|bat|ps1)|\./(?:scripts?|bin|tools)/.*")
 
 
@@ -110,11 +114,14 @@ def changed_files(text: str, *, needs_verb: bool = False) -> Iterator[tuple[Ment
         sentence = _SENTENCE_END.split(sentence + gap)[-1]
         if not index or not _ONLY_JOINS.fullmatch(gap):
             rest = _SENTENCE_END.split(_PATH.join(gaps[index + 1 : index + 6]))[0]
-            action = _judge(mention, sentence, rest, needs_verb)
+            last = next(
+                at for at in range(index + 1, len(gaps)) if at == len(mentions) or not _ONLY_JOINS.fullmatch(gaps[at])
+            )
+            action = None if _OUTCOME.match(gaps[last]) else _judge(mention, sentence, rest, needs_verb)
         sentence = sentence[-400:] + _PATH
         remark = _REMARK.match(gaps[index + 1])
         remarked = action_of(remark[1] or remark[2]) if remark else "change"
-        if action and remarked and not _OUTCOME.match(gaps[index + 1]):
+        if action and remarked:
             yield mention, action if remarked == "change" else remarked
 
 
@@ -127,6 +134,8 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
     is_quoted = before.count('"') % 2 == 1 and not near.endswith('"')
     if is_quoted or _SOURCE_CUE.search(near) or _PROGRAM.search(near) or _FORBIDDEN.search(before):
         return None
+    if _TEST_FILE.search(mention.written) and _WRITES_TEST.search(before) and _PLACE.search(near):
+        return "change"
     verb = _governing_verb(before, after)
     # "Test the login in PATH" asks for a test to be written, and "Ensure X in PATH" or "Keep X in PATH" for X.
     if verb == "use" and _PLACE.search(near) and not _RUNS.search(before):
@@ -135,7 +144,7 @@ def _judge(mention: Mention, before: str, after: str, needs_verb: bool) -> Actio
         return None
     if mention.is_broad and _WITHIN.search(near):
         return None  # some files in the folder, not the folder
-    if _FROM.search(near) and verb not in ("delete", "move"):
+    if _FROM.search(near) and verb not in ("delete", "move") and not re.search(r"(?i)export\s", before):
         return None
     if _PURPOSE.search(near) and verb:
         return None
@@ -155,8 +164,9 @@ def _governing_verb(before: str, after: str) -> Verb | None:
     for clause in _CLAUSE_START.finditer(before, start):
         later = _verb_at(before, clause.end())
         # "Add a test to verify X in PATH" still adds, and "Run X to update PATH" updates.
-        goes_on_to_run = clause[0] != "to " and re.match(r"\W*(?:re-?)?(?:run|exec)", before[clause.end() :])
-        if later and (later != "use" or verb is None or goes_on_to_run):
+        is_purpose = clause[0] == "to "
+        runs = re.match(r"\W*(?:re-?)?(?:run|exec)", before[clause.end() :])
+        if later and (later != "use" or (not is_purpose and (verb is None or runs))):
             verb = later
     if verb or _VERB_LAST.search(after):
         return verb or _verb_in(after)

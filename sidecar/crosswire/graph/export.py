@@ -7,6 +7,8 @@ from crosswire.protocol.base import Edge, Node
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 NOT_PLAIN = re.compile(r"[^\w .,/-]")
+DRAWN_TYPES = frozenset({"plan", "task", "feature", "decision"})
+DRAWN_RELATIONS = frozenset({"CONTAINS", "DEPENDS_ON", "MODIFIES", "SUPERSEDES", "RELATED_TO"})
 
 
 def to_graphml(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
@@ -29,7 +31,14 @@ def to_graphml(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
 
 
 def to_mermaid(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
-    """Labels are quoted, and any character that Mermaid or HTML could read as syntax is written as its code."""
+    """Work, decisions and what they touch: a diagram of every note and concept is past reading.
+
+    Labels are quoted, and any character that Mermaid or HTML could read as syntax is written as its code.
+    """
+    drawn = {node.id for node in nodes if node.type in DRAWN_TYPES}
+    edges = [edge for edge in edges if edge.source in drawn and edge.type in DRAWN_RELATIONS]
+    drawn.update(edge.target for edge in edges)
+    nodes = [node for node in nodes if node.id in drawn]
     keys = {node.id: f"n{index}" for index, node in enumerate(nodes)}
     lines = ["flowchart LR"]
     for node in nodes:

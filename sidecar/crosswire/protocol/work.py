@@ -71,10 +71,11 @@ class ClaimParams(Params, frozen=True):
 
 
 class ClaimReply(Struct):
-    """`contended` has the claims of other tasks in progress on this task's files."""
+    """`contended` has the claims of other tasks in progress on its files, `waits_for` its open dependencies."""
 
     lease: Lease
     contended: list[FileClaim]
+    waits_for: list[Node]
 
 
 class ReleaseParams(Params, frozen=True):

@@ -45,7 +45,7 @@ class Leases:
         for task in tasks:
             if task in live and live[task].holder != holder:
                 raise AlreadyClaimedError(
-                    f"{task} is {describe(live[task])} until {live[task].expires.astimezone():%Y-%m-%d %H:%M}."
+                    f"{task} is already {describe(live[task])} until {live[task].expires.astimezone():%Y-%m-%d %H:%M}."
                 )
         expires = datetime.now(UTC) + timedelta(minutes=minutes)
         taken = [Lease(task, holder or "", expires) for task in tasks]

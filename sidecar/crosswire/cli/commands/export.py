@@ -15,7 +15,7 @@ from crosswire.protocol.graph import EXPORT, ExportFormat, ExportParams
     type=click.Choice(get_args(ExportFormat)),
     default="json",
     show_default=True,
-    help="What to write.",
+    help="What to write. A Mermaid diagram has only work, decisions and what they touch.",
 )
 @plan_option
 @on_vault

@@ -5,9 +5,11 @@ from pathlib import Path
 from crosswire.engine.engine import Engine
 from crosswire.engine.tiers.branches import BranchTier
 from crosswire.errors import InvalidRequestError
+from crosswire.formats.facts import MAX_PATH_CHARS, MAX_PATH_DEPTH, is_too_long
 from crosswire.graph.claims import claims_touching
 from crosswire.graph.context import chain_of, values_along
 from crosswire.graph.lookup import find_entity, meanings
+from crosswire.graph.order import prerequisites
 from crosswire.graph.schedule import ranked, ready_among, side_by_side
 from crosswire.graph.view import GraphView, label
 from crosswire.protocol.work import (
@@ -48,7 +50,10 @@ async def next(engine: Engine, params: NextParams) -> NextReply:
     ready = ready_among(graph, tasks)
     best = ranked(graph, ready)
     count = params.parallel or (1 if params.claim else params.limit)
-    chosen = list(islice(side_by_side(graph, best) if params.parallel else best, count))
+    chosen = list(islice(side_by_side(graph, best) if params.parallel or params.claim else best, count))
+    if not chosen and not params.parallel:
+        # Only when every ready task would collide with work in progress is one of them handed out.
+        chosen = list(islice(ranked(graph, ready), count))
     leases = {}
     if params.claim and chosen:
         leases = {each.task: each for each in engine.leases.take([c.id for c in chosen], params.holder, params.minutes)}
@@ -71,6 +76,10 @@ async def claims(engine: Engine, params: ClaimsParams) -> ClaimsReply:
     task = find_entity(graph, params.task, UNIT_TYPES) if params.task else None
     if not (params.paths or task):
         raise InvalidRequestError("Name at least one file, or a task whose files to look at.")
+    if any(map(is_too_long, params.paths)):
+        raise InvalidRequestError(
+            f"A path may have at most {MAX_PATH_CHARS:,} characters and {MAX_PATH_DEPTH} folders."
+        )
     files = [_in_repository(engine, path) for path in params.paths] or _files_of(graph, task or "")
     return ClaimsReply(_claims_on(engine, graph, files, task))
 
@@ -103,12 +112,13 @@ async def claim(engine: Engine, params: ClaimParams) -> ClaimReply:
         raise InvalidRequestError(f"{label(task)} is {standing.status}, so there is nothing to claim.")
     if not standing.unit:
         raise InvalidRequestError(
-            f"{label(task)} is a plan. Claim one of its tasks: `crosswire next --plan` lists them."
+            f"{label(task)} is a plan. Claim one of its tasks: `crosswire next --plan {label(task)}` lists them."
         )
     [lease] = engine.leases.take([task], params.holder, params.minutes)
     engine.apply_leases()
     others = _claims_on(engine, graph, _files_of(graph, task), task)
-    return ClaimReply(lease, [each for each in others if each.task.status == "in_progress"])
+    contended = [each for each in others if each.task.status == "in_progress"]
+    return ClaimReply(lease, contended, list(map(graph.node, prerequisites(graph, task))))
 
 
 async def release(engine: Engine, params: ReleaseParams) -> ReleaseReply:
