@@ -81,6 +81,13 @@ def by_search(connection: Connection, strategy: Strategy, _: str, text: str) -> 
     return [Path(hit.path).stem for hit in hits]
 
 
+def by_keywords(connection: Connection, query: str, text: str) -> list[str]:
+    """By the three longest words of the query's first line, in their order."""
+    said = list(dict.fromkeys(re.findall(r"\w[\w.-]*\w", text.partition("\n")[0])))
+    longest = sorted(said, key=len, reverse=True)[:3]
+    return by_search(connection, "hybrid", query, " ".join(word for word in said if word in longest))
+
+
 def by_similarity(connection: Connection, document: str, _: str) -> list[str]:
     return [Path(hit.path).stem for hit in connection.call(SIMILAR, SimilarParams(path=f"{document}.md")).hits]
 
@@ -92,9 +99,10 @@ def rows(names: list[str], models: dict[str, str]) -> Iterator[list[str]]:
             write_documents(name, folder / "vault")
             with embedded(folder / "vault") as connection:
                 systems: list[System] = [partial(by_search, connection, each) for each in ("lexical", "hybrid")]
+                systems.append(partial(by_keywords, connection))
                 systems += [partial(by_similarity, connection)] if finds_duplicates(name) else []
                 figures = [f"{each:.3f}" for each in (bm25(name), *(measure(name, system) for system in systems))]
-        yield [name, SETS[name].__name__.replace("_at_", "@"), *figures, ""][:6]
+        yield [name, SETS[name].__name__.replace("_at_", "@"), *figures, ""][:7]
 
 
 def main() -> None:
@@ -104,7 +112,7 @@ def main() -> None:
     parser.add_argument("--contextual", help="The contextual model, in place of the default.")
     options = parser.parse_args()
     models = {kind: name for kind in ("static", "contextual") if (name := getattr(options, kind))}
-    header = ["set", "metric", "BM25", "`search --strategy lexical`", "`search`", "`similar`"]
+    header = ["set", "metric", "BM25", "`search --strategy lexical`", "`search`", "three keywords", "`similar`"]
     print_table("Retrieval", header, rows(options.sets, models))
 
 

@@ -34,11 +34,67 @@ DECOYS = {"x.md": "Nothing much here.", "y.md": "A rich history of America.", "z
         ("The configuration file.", "configuratoin", ["configuration"]),
         ("The database is full.", "databse", ["database"]),
         ("🎉🎉 A **bold** [party](http://a.b) tonight", "party", ["party"]),
+        ("Die Straße ist zu.", "strasse", ["Straße"]),
+        ("The diﬀerence is small.", "difference", ["diﬀerence"]),
+        ("זהו תִּקּוּן גדול", "תקון", ["תִּקּוּן"]),
+        ("هذا كـتـاب", "كتاب", ["كـتـاب"]),
+        ("سنة ٢٠٢٤", "2024", ["٢٠٢٤"]),
+        ("ｶﾞｲﾄﾞを読む", "がいど", ["ｶﾞｲﾄﾞ"]),
+        ("An **un**important note.", "unimportant", ["unimportant"]),
+        ("Die Videokamera ist kaputt.", "kamera", ["Videokamera"]),
+        ("We need i18n.", "18n", ["i18n"]),
+        ("Add a health check.", "healthcheck", ["health", "check"]),
+        ("Add a healthcheck.", "health check", ["healthcheck"]),
+        ("It cost 10,000 euros.", "10000", ["10", "000"]),
+        ("Order kohlrabi today.", "kohl today", ["kohlrabi", "today"]),
+        ("Read [the manual](http://a.b/c) today.", '"manual today"', ["manual", "today"]),
+        ("Saw one 🐘 today.", "🐘", ["🐘"]),
+        ("Arrows are => here.", "=>", ["=>"]),
     ],
 )
 def test_a_word_is_found_and_marked(vault, text, query, marks):
     [hit] = vault.write({**DECOYS, "n.md": text}).ask("search", query=query)["hits"]
     assert (hit["path"], marked(hit)) == ("n.md", marks)
+
+
+@pytest.mark.parametrize(
+    ("query", "right", "decoy"),
+    [
+        ("C++", "Templates in C++.", "C is small. C is old."),
+        ("C pointers", "Pointers in C.", "Pointers in C#."),
+        (".env", "Keys go in .env.", "Run env to list the env."),
+        ("🔥 ideas", "🔥 ideas for May.", "Ideas, ideas."),
+        ("1.2", "Pin it to 1.2.", "Pin it to 1.2.3."),
+        ("2.21", "Upgrade to v2.21.", "Room 21, floor 2."),
+        ("user_id", "Set user_id.", "Set the user id."),
+        ("getUser", "Call getUser().", "Call getUsers and getUserName."),
+        ("universe", "The universe is big.", "A university town."),
+        ("año", "Feliz año.", "El ano."),
+        ("发票", "上个月的发票还没有交。", "出发。票已买。"),
+        ("will self", "A novel by Will Self.", "Self care and the self."),
+        ("to be or not to be", "To be, or not to be.", "Not to go or to be late."),
+        ("rm -rf", "Never run `rm -rf`.", "Use rm for one file."),
+        ("-Wall", "Compile with -Wall.", "Paint the door."),
+        ("car -1970", "A car of 1950.", "A car of 1970."),
+        ("python NOT snake", "Python scripts.", "The python is a snake."),
+        ("#garden", "---\ntags: [garden]\n---\nDig.", "The garden. A garden party."),
+        ("soup -#old", "A soup.", "Soup, soup. #old"),
+        ("#include", "```\n#include <x>\n```", "Include it, include it."),
+        ("type:module", "Set type:module.", "A module."),
+        ("file:right", "Something.", "File it right."),
+        ("color", "The color of the wall.", '<span style="color:red">Hi</span>'),
+    ],
+)
+def test_the_note_that_has_the_query_as_typed_beats_a_shorter_one_with_its_words(vault, query, right, decoy):
+    vault.write({"right.md": f"{right}\n\nThe page goes on about the weather and the shopping.", "decoy.md": decoy})
+    assert paths(vault.write(DECOYS).ask("search", query=query))[0] == "right.md"
+
+
+def test_a_file_name_beats_an_alias_and_its_symbols_count(vault):
+    vault.write({"Mercury.md": "A planet.", "Hg.md": "---\naliases: [Mercury]\n---\nMercury is a metal."})
+    vault.write({"C.md": "Small.", "Languages.md": "I like C++."})
+    assert paths(vault.ask("search", query="mercury")) == ["Mercury.md", "Hg.md"]
+    assert paths(vault.ask("search", query="c++")) == ["Languages.md", "C.md"]
 
 
 def test_a_correction_is_reported_and_a_known_word_is_never_corrected(vault):

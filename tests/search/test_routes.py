@@ -60,3 +60,16 @@ def test_a_note_that_the_best_hit_points_to_is_found_too(vault, pointer):
         ("Blue Harbour.md", ""),
         ("Marta Kowal.md", "mentioned in Blue Harbour.md"),
     ]
+
+
+def test_a_note_that_is_called_like_a_question_comes_before_its_answer(vault):
+    vault.write({**FILES, "Blocked tasks.md": "My own list."})
+    assert paths(vault.ask("search", query="blocked tasks")) == ["Blocked tasks.md", "Two.md"]
+
+
+def test_a_question_about_an_unknown_id_says_so_and_corrects_nothing(vault):
+    reply = vault.write({**FILES, "Plan.md": task("SHOW-2", body="Show it.")}).ask("search", query="what blocks SHOP-2")
+    [warning] = reply["warnings"]
+    assert "Nothing is called “SHOP-2”" in warning
+    assert "task:SHOW-2" in warning
+    assert reply["corrections"] == {}

@@ -182,3 +182,8 @@ def test_the_runtime_keeps_no_telemetry(vault, models, minilm, tmp_path):
     environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(user))
     assert "Kennel.md" in vault.write(TOPICS).run("search", "puppy", env=environment).stdout
     assert list(user.rglob("*onnxruntime*")) == []
+
+
+def test_a_real_word_is_found_by_meaning_before_it_is_taken_for_a_slip(vault, contextual):
+    vault.write({"Attic.md": "A mouse in the attic.", "Pot.md": "Rice in the pot."})
+    assert paths(vault.ask("search", query="mice"))[0] == "Attic.md"

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,14 +24,19 @@ _UNRELATED_TEXTS = (
 )
 
 
-def _static_encoder(files: ModelFiles) -> Callable[[Sequence[str]], Floats]:
+class _Encoder(NamedTuple):
+    encode: Callable[[Sequence[str]], Floats]
+    token_id: Callable[[str], int | None]
+
+
+def _static_encoder(files: ModelFiles) -> _Encoder:
     from model2vec import StaticModel
 
     model = StaticModel.from_pretrained(files.folder, force_download=False)
-    return lambda texts: model.encode(texts).astype(np.float32)
+    return _Encoder(lambda texts: model.encode(texts).astype(np.float32), model.tokenizer.token_to_id)
 
 
-def _contextual_encoder(files: ModelFiles) -> Callable[[Sequence[str]], Floats]:
+def _contextual_encoder(files: ModelFiles) -> _Encoder:
     # Read on import, which otherwise makes a device id and starts an uploader.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime  # type: ignore[import-untyped]
@@ -54,14 +60,14 @@ def _contextual_encoder(files: ModelFiles) -> Callable[[Sequence[str]], Floats]:
         output: Floats = session.run(None, {name: inputs[name] for name in wanted})[0][0]
         return output.mean(axis=0) if output.ndim == 2 else output
 
-    return lambda texts: np.array([encode(text) for text in texts])
+    return _Encoder(lambda texts: np.array([encode(text) for text in texts]), tokenizer.token_to_id)
 
 
 class Embedder:
     """Safe to use from several threads."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self._encode = _static_encoder(files) if files.kind == "static" else _contextual_encoder(files)
+        self._encoder = _static_encoder(files) if files.kind == "static" else _contextual_encoder(files)
         unrelated = unit_vectors(self.embed(_UNRELATED_TEXTS))
         # Models differ in how alike they find texts that have nothing in common.
         self.baseline = float((unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean())
@@ -71,9 +77,13 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         if not texts:
             return []
-        vectors = self._encode([text[:MAX_CHARS] for text in texts])
+        vectors = self._encoder.encode([text[:MAX_CHARS] for text in texts])
         largest = np.abs(vectors).max(axis=1, keepdims=True).clip(1e-12)
         return [row.tobytes() for row in np.rint(vectors * (127 / largest)).astype(np.int8)]
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to be a token of its own."""
+        return self._encoder.token_id(word) is not None
 
     def _query(self, text: str) -> Floats:
         vector: Floats = unit_vectors(self.embed([text]))[0]

@@ -9,17 +9,13 @@ from functools import cache, lru_cache
 from operator import itemgetter
 
 from crosswire.search.query import PREFIX_WEIGHT, Query, Term
-from crosswire.search.spelling import nearest_stem
 from crosswire.search.words import STOP_WORDS
 from crosswire.store.fulltext import FullText, Pattern, Stemmer
 
 MAX_TERMS = 48
 MAX_TERMS_WEIGHED = 400
-MAX_CORRECTIONS = 4
 ENOUGH_NOTES = 400
 MAX_REMEMBERED_POSTINGS = 150_000
-SHORTEST_STEM_OF_PREFIX = 4
-CORRECTION_WEIGHT = 0.8
 # What a note gains when the query says all of one of its names, as a share of the weight of those words.
 NAME_BONUS = 1.0
 NAMES_COMPARED = 30
@@ -31,7 +27,6 @@ class Matches:
 
     terms: list[Term] = field(default_factory=list)
     scores: dict[int, float] = field(default_factory=dict)
-    corrections: dict[str, str] = field(default_factory=dict)
     # Of a few keywords: how many each note has, and the share of its score that a note with so many keeps.
     found_in: Counter[int] = field(default_factory=Counter)
     shares: list[float] = field(default_factory=list)
@@ -63,14 +58,13 @@ class Lexicon:
             self._remembered += len(self._postings[pattern]) + 1
         return self._postings[pattern]
 
-    def match(self, query: Query, *, forgiving: bool = True) -> Matches:
+    def match(self, query: Query) -> Matches:
         matches = Matches()
         scores, found_in = matches.scores, matches.found_in
-        for term in self._most_telling(query.terms):
-            forms = self._forms(term, matches.corrections) if forgiving else term.forms
-            best, rarity = self._best_of(forms)
+        for term in self.most_telling(query.terms):
+            best, rarity = self._best_of(term.forms)
             weight = term.weight * rarity
-            matches.terms.append(Term(forms, weight, term.extra))
+            matches.terms.append(Term(term.forms, weight, term.extra))
             for note, saturation in best.items():
                 scores[note] = scores.get(note, 0.0) + weight * saturation
             if not (term.extra or query.is_sentence) and len(query.terms) > 1:
@@ -81,7 +75,7 @@ class Lexicon:
             matches.scores = {note: score * shares[found_in.get(note, 0)] for note, score in scores.items()}
         return matches
 
-    def _most_telling(self, terms: list[Term]) -> list[Term]:
+    def most_telling(self, terms: list[Term]) -> list[Term]:
         if len(terms) <= MAX_TERMS:
             return terms
         terms = heapq.nlargest(MAX_TERMS_WEIGHED, terms, key=lambda term: term.weight)
@@ -103,50 +97,6 @@ class Lexicon:
             share = weight / first_weight * min(self.rarity(len(postings)) / rarity, 1)
             best = {note: share * saturation for note, saturation in postings.items()} | best
         return best, rarity * first_weight
-
-    def _forms(self, term: Term, corrections: dict[str, str]) -> dict[Pattern, float]:
-        """With what was probably meant, if no note has the word as it was typed."""
-        (word, *more), forms = term.typed.words, term.forms
-        if more or term.extra or self.postings(term.typed):
-            return forms
-        # A word that is typed up to the middle of its ending is longer than its stem.
-        if Pattern((word,), prefix=True) in forms and not self.postings(Pattern((word,), prefix=True)):
-            known = self.stems_from(word[:SHORTEST_STEM_OF_PREFIX])
-            ends = range(len(word) - 1, max(len(word) - 5, SHORTEST_STEM_OF_PREFIX - 1), -1)
-            if stem := next((word[:end] for end in ends if word[:end] in known and self._goes_on(word, end)), None):
-                return forms | {self._as_pattern(stem): PREFIX_WEIGHT}
-        if any(map(self.postings, forms)) or len(corrections) >= MAX_CORRECTIONS:
-            return forms
-        if stem := nearest_stem(word, self.stem([word])[0], self.stems_from):
-            corrections[word] = stem
-            return forms | {self._as_pattern(stem): CORRECTION_WEIGHT}
-        return forms
-
-    def _goes_on(self, word: str, end: int) -> bool:
-        """Whether some ending would complete `word` to one whose stem is its first `end` letters."""
-        tails = (
-            "ation",
-            "ization",
-            "ement",
-            "ing",
-            "ency",
-            "ance",
-            "ence",
-            "ity",
-            "ive",
-            "able",
-            "ible",
-            "ness",
-            "ally",
-        )
-        completions = [word + tail[start:] for tail in tails for start in range(1, len(tail))]
-        return word[:end] in self.stem(completions)
-
-    def _as_pattern(self, stem: str) -> Pattern:
-        """FTS5 stems whatever it is asked for, and the stem of a stem may be shorter still."""
-        spellings = [stem, f"{stem}e", f"{stem}ed", f"{stem}ation", f"{stem}ement"]
-        word = next((word for word, its in zip(spellings, self.stem(spellings), strict=True) if its == stem), None)
-        return Pattern((word or stem,), prefix=not word)
 
     def ranked(self, matches: Matches, count: int, among: Collection[str] | None = None) -> dict[str, float]:
         """The best notes by path, best first."""

@@ -2,21 +2,26 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from types import MappingProxyType
 from typing import NamedTuple
 
 from crosswire.search.words import STOP_WORDS, UNSPACED_RUN, split_humps, words
 from crosswire.store.fulltext import Pattern
 
 _PIECE = re.compile(
-    r"""(?P<minus>(?<!\S)-(?=[^\W\d_]|["“]))?
-        (?:(?<![^\s-])(?P<field>tag|path|status|type):(?=\S))?
+    r"""(?P<minus>(?<!\S)-(?=[^\W_]|["“#])|(?-i:(?<=[^\sA-Z]\ )NOT)\ (?=\S+$))?
+        (?:(?<![^\s-])(?:(?P<field>tags?|path|status|type|file|title):|(?P<hash>\#))(?=\S))?
         (?:["“„](?P<quoted>[^"“”]*)["”“]|(?P<bare>\S+))""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FIELD_ALIASES = {"tags": "tag", "title": "file"}
 _QUESTION = re.compile(r"(?:how|why|what|when|where|which|who|is|are|does|do|did|can|should)\s+\S+\s+\S", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s\b")
+_WILDCARD = re.compile(r"[^*]*\w\*")
+_VERSION = re.compile(r"[vV]?[0-9]+(?:\.[0-9]+)+")
 SENTENCE_WORDS = 6
 PASTED_WORDS = 40
 SHORTEST_PREFIX = 2
@@ -29,6 +34,7 @@ HUMP_WEIGHT = 0.3
 COMPOUND_WEIGHT = 1.0
 COMPOUND_WEIGHT_IN_SENTENCE = 0.3
 ORDER_WEIGHT = 0.5
+RESPELLING_WEIGHT = 0.9
 
 
 class Filter(NamedTuple):
@@ -52,7 +58,11 @@ class Term:
 
 @dataclass
 class Query:
-    """`text` is the query without its filters and exclusions."""
+    """`text` is the query without its filters and exclusions.
+
+    `doubts` has each piece that may be an operator or just text, such as `-rf` or `#include`, with the filter or
+    exclusion that it would be.
+    """
 
     text: str = ""
     terms: list[Term] = field(default_factory=list)
@@ -60,10 +70,15 @@ class Query:
     excluded: list[Pattern] = field(default_factory=list)
     filters: list[Filter] = field(default_factory=list)
     is_sentence: bool = False
+    is_pasted: bool = False
+    doubts: dict[str, Filter | Pattern] = field(default_factory=dict)
 
 
-def parse_query(typed: str) -> Query:
-    """In a pasted text, dashes and quotation marks are its own; so are the quotation marks of a sentence."""
+def parse_query(typed: str, is_operator: Mapping[str, bool] = MappingProxyType({})) -> Query:
+    """In a pasted text, dashes and quotation marks are its own; so are the quotation marks of a sentence.
+
+    `is_operator` settles the `doubts` of an earlier reading.
+    """
     if "\n" in typed.strip() or len(typed.split()) > PASTED_WORDS:
         return query_like(typed)
     query = Query()
@@ -72,28 +87,60 @@ def parse_query(typed: str) -> Query:
     for piece in _PIECE.finditer(typed):
         value = piece["bare"] or piece["quoted"]
         pattern = Pattern(tuple(words(value))[:LONGEST_PHRASE])
-        if piece["field"]:
-            query.filters.append(Filter(piece["field"].lower(), value, bool(piece["minus"])))
-        elif piece["minus"]:
-            query.excluded += [pattern] if pattern.words else []
+        name = "tag" if piece["hash"] else (piece["field"] or "").lower()
+        name = _FIELD_ALIASES.get(name, name)
+        operator = Filter(name, value, bool(piece["minus"])) if name else pattern if piece["minus"] else None
+        if operator and (piece["hash"] or name in ("type", "file") or (piece["bare"] and not name)):
+            query.doubts[piece[0]] = operator
+        if operator and is_operator.get(piece[0], not piece["hash"] and name != "file"):
+            if isinstance(operator, Filter):
+                query.filters.append(operator)
+            elif operator.words:
+                query.excluded.append(operator)
+            # A tag is also a word to show.
+            pieces += [piece[0]] if piece["hash"] and not piece["minus"] else []
+        elif operator or piece["bare"]:
+            pieces.append(piece[0])
+            loose.append(piece[0])
         else:
             pieces.append(value)
-            if piece["bare"]:
-                loose.append(value)
-            elif pattern.words:
-                query.required.append(pattern)
+            query.required += [pattern] if pattern.words else []
     query.text = " ".join(pieces)
     query.is_sentence = len(loose) >= SENTENCE_WORDS or bool(_QUESTION.match(query.text))
     terms = _terms(query.text.split(), query.is_sentence)
+    in_order = Pattern(tuple(words(query.text)))
+    # Of a sentence such as “to be or not to be”, little else is left to search for.
+    if 1 < len(in_order.words) <= LONGEST_PHRASE and (not query.is_sentence or _is_mostly_stop_words(in_order)):
+        terms.setdefault(in_order, Term({in_order: 1.0}, ORDER_WEIGHT, extra=True))
     if query.is_sentence:
         query.required = []
-    elif 1 < len(in_order := words(query.text)) <= LONGEST_PHRASE:
-        terms.setdefault(Pattern(tuple(in_order)), Term({Pattern(tuple(in_order)): 1.0}, ORDER_WEIGHT, extra=True))
-    last = words(loose[-1])[-1:] if loose and typed.endswith(loose[-1]) and typed[-1].isalnum() else []
-    if last and len(last[0]) >= SHORTEST_PREFIX and (term := terms.get(Pattern(tuple(last)))):
-        term.forms[Pattern(tuple(last), prefix=True)] = PREFIX_WEIGHT
+    else:
+        _add_respellings(terms, loose)
+    still_typing = loose[-1:] if loose and typed.endswith(loose[-1]) and typed[-1].isalnum() else []
+    for begun in (*still_typing, *(piece for piece in loose if _WILDCARD.fullmatch(piece))):
+        last = tuple(words(begun)[-1:])
+        if last and len(last[0]) >= SHORTEST_PREFIX and (term := terms.get(Pattern(last))):
+            term.forms[Pattern(last, prefix=True)] = PREFIX_WEIGHT
     query.terms = list(terms.values())
     return query
+
+
+def _is_mostly_stop_words(phrase: Pattern) -> bool:
+    return sum(word not in STOP_WORDS for word in phrase.words) <= 1
+
+
+def _add_respellings(terms: dict[Pattern, Term], pieces: list[str]) -> None:
+    """`wi-fi` and `health check` may be written as one word, and a version with or without its `v`."""
+    runs = [tuple(words(piece)) for piece in pieces]
+    pairs = [(*first, *second) for first, second in pairwise(runs) if len(first) == len(second) == 1]
+    respellings = [(run, ("".join(run),)) for run in (*runs, *pairs) if len(run) > 1 and not "".join(run).isdigit()]
+    for piece, run in zip(pieces, runs, strict=True):
+        if _VERSION.fullmatch(piece):
+            respellings.append((run, (run[0][1:] if run[0][0] == "v" else f"v{run[0]}", *run[1:])))
+    for run, respelled in respellings:
+        if not UNSPACED_RUN.search("".join(run)) and (len(run) > 2 or STOP_WORDS.isdisjoint(run) or run in runs):
+            for pattern in terms.keys() & {Pattern(run), *(Pattern((word,)) for word in run)}:
+                terms[pattern].forms[Pattern(respelled)] = RESPELLING_WEIGHT
 
 
 def query_like(text: str) -> Query:
@@ -102,7 +149,7 @@ def query_like(text: str) -> Query:
     for term in terms:
         # Or a pasted log would be searched for by the one word that it repeats.
         term.weight = min(term.weight, 1 + math.log(max(term.weight, 1)))
-    return Query(text, terms, is_sentence=True)
+    return Query(text, terms, is_sentence=True, is_pasted=True)
 
 
 def _terms(pieces: list[str], is_sentence: bool) -> dict[Pattern, Term]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 CANDIDATES = 100
 # The share of meaning in the fusion, for a few keywords and for a sentence.
 SEMANTIC_SHARE: dict[ModelKind, tuple[float, float]] = {"contextual": (0.3, 0.5), "static": (0.15, 0.25)}
+# If no note says `mice`, one about a mouse is a likelier answer than one about `rice`.
+SEMANTIC_SHARE_FOR_A_REAL_WORD = 0.65
 # A note without any of the words is a hit only if it is this close.
 LEAST_CLOSENESS = 0.15
 LEAST_CLOSENESS_TO_KEYWORDS = 0.25
@@ -52,9 +54,19 @@ def best_first(scores: dict[str, float]) -> dict[str, float]:
 
 
 def rank(
-    query: Query, lexicon: Lexicon, meaning: Meaning | None, count: int, among: Collection[str] | None, by_words: bool
+    query: Query,
+    lexicon: Lexicon,
+    meaning: Meaning | None,
+    count: int,
+    among: Collection[str] | None,
+    *,
+    by_words: bool,
+    absent: Collection[str] = (),
 ) -> Ranking:
-    """Scores are fused, rather than ranks, so that a clear winner of one retriever stays ahead."""
+    """Scores are fused, rather than ranks, so that a clear winner of one retriever stays ahead.
+
+    `absent` are the words that no note has.
+    """
     depth = max(count, CANDIDATES) if meaning else count
     ranking = Ranking(lexicon.match(query))
     lexical = lexicon.ranked(ranking.matches, depth, among) if by_words else {}
@@ -75,6 +87,8 @@ def rank(
         return ranking
 
     share = SEMANTIC_SHARE[meaning.kind][query.is_sentence]
+    if not query.is_sentence and any(map(meaning.embedder.knows, absent)):
+        share = SEMANTIC_SHARE_FOR_A_REAL_WORD
     ranking.weights = {"lexical": 1 - share, "semantic": share}
     lexical |= lexicon.scores_of(ranking.matches, semantic.keys() - lexical.keys())
     semantic |= closeness.of(lexical)

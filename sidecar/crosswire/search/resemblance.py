@@ -60,7 +60,7 @@ def resemblances(
 ) -> Resemblances:
     """Of the nearest notes by words and by meaning, and of those in `also`."""
     text = f"{source.title}\n{source.text[:MAX_CHARS_COMPARED]}" if source.path else source.text[:MAX_CHARS_COMPARED]
-    matches = lexicon.match(query_like(text), forgiving=False)
+    matches = lexicon.match(query_like(text))
     depth = max(count + 1, CANDIDATES)
     candidates = also | set(lexicon.ranked(matches, depth))
     closeness = None

@@ -4,13 +4,13 @@ import math
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
 from crosswire.search.query import Term
-from crosswire.search.words import UNSPACED_RUN, fold_in_place
+from crosswire.search.words import UNSPACED_RUN, fold, fold_with_offsets
 from crosswire.store.fulltext import Stemmer
 
 SNIPPET_CHARS = 220
@@ -49,6 +49,45 @@ class _Needle(NamedTuple):
     term: int
 
 
+class _Folded(NamedTuple):
+    """`offsets` lead from `text` back to `written`."""
+
+    written: str
+    text: str
+    offsets: Sequence[int]
+
+    @classmethod
+    def of(cls, written: str) -> "_Folded":
+        return cls(written, *fold_with_offsets(written))
+
+    def words_from(self, root: str) -> Iterator[tuple[int, int]]:
+        """Words, and the parts of identifiers, that start with `root`."""
+        text, start = self.text, -1
+        for _ in range(MAX_MARKS_PER_WORD):
+            if (start := text.find(root, start + 1)) < 0:
+                return
+            end = start + len(root)
+            if _is_unspaced(root) or _has_symbols(root):
+                yield start, end
+            elif not start or self._is_boundary(start):
+                whole = _WORD_END.match(text, end)
+                assert whole
+                if whole[0].isascii() and self.written[self.offsets[end] : self.offsets[whole.end()]] == whole[0]:
+                    yield start, whole.end()
+                    continue
+                part_end = next((at for at in range(end, whole.end()) if self._is_boundary(at)), whole.end())
+                yield start, part_end
+                if part_end < whole.end() and text[part_end : whole.end()].isascii():
+                    yield start, whole.end()
+
+    def _is_boundary(self, at: int) -> bool:
+        before, here = self.text[at - 1], self.text[at]
+        if not before.isalnum() or _is_unspaced(before) or _is_unspaced(here):
+            return True
+        written, at = self.written, self.offsets[at]
+        return written[at].isupper() and (not written[at - 1].isupper() or written[at + 1 : at + 3].islower())
+
+
 class Highlighter:
     def __init__(self, terms: list[Term], stem: Stemmer) -> None:
         self._stem = stem
@@ -56,7 +95,7 @@ class Highlighter:
         needles: dict[tuple[str, str], int] = {}
         for number, term in sorted(enumerate(terms), key=lambda each: each[1].extra):
             for pattern in term.forms if term.weight else ():
-                if UNSPACED_RUN.fullmatch(joined := "".join(pattern.words)):
+                if UNSPACED_RUN.fullmatch(joined := "".join(pattern.words)) or _has_symbols(joined):
                     needles.setdefault((joined, ""), number)
                     continue
                 for word, its in zip(pattern.words, stem(pattern.words), strict=True):
@@ -66,13 +105,12 @@ class Highlighter:
 
     def estimate(self, text: str) -> float:
         """Quick, and never less than `score`."""
-        folded = fold_in_place(_composed(text))
+        folded = fold(text)
         return self.weigh({term for root, _, term in self._needles if root in folded})
 
     def terms_in(self, text: str) -> set[int]:
-        text = _composed(text)
-        folded = fold_in_place(text)
-        return {each.term for each in self._needles if each.root in folded and any(self._find(each, text, folded))}
+        folded = _Folded.of(_composed(text))
+        return {each.term for each in self._needles if each.root in folded.text and any(self._find(each, folded))}
 
     def score(self, text: str) -> float:
         """The weight of the terms that the text has."""
@@ -81,14 +119,14 @@ class Highlighter:
     def weigh(self, terms: set[int]) -> float:
         return math.fsum(map(self._weights.__getitem__, terms))
 
-    def _find(self, needle: _Needle, text: str, folded: str) -> Iterator[Mark]:
-        for start, end in _words_from(needle.root, text, folded):
-            if not needle.stem or self._stem.of(folded[start:end]) == needle.stem:
-                yield Mark(start, end, needle.term)
+    def _find(self, needle: _Needle, folded: _Folded) -> Iterator[Mark]:
+        for start, end in folded.words_from(needle.root):
+            if not needle.stem or self._stem.of(folded.text[start:end]) == needle.stem:
+                yield Mark(folded.offsets[start], folded.offsets[end], needle.term)
 
     def _marks(self, text: str) -> list[Mark]:
-        folded = fold_in_place(text)
-        return sorted(mark for each in self._needles if each.root in folded for mark in self._find(each, text, folded))
+        folded = _Folded.of(text)
+        return sorted(mark for each in self._needles if each.root in folded.text for mark in self._find(each, folded))
 
     def snippet(self, text: str, *, markdown: bool = True) -> Snippet:
         text = _composed(text)
@@ -101,7 +139,7 @@ class Highlighter:
         shown = "…" if plain[:start].strip() else ""
         matches: list[tuple[int, int]] = []
         for mark in marks:
-            if start < mark.end <= end:
+            if max(start, mark.start) < mark.end <= end:
                 between = _SPACE.sub(" ", plain[start : mark.start])
                 shown += between if shown.strip("…") else between.lstrip()
                 begins = matches.pop()[0] if matches and mark.start <= start else _utf16_length(shown)
@@ -126,35 +164,14 @@ def without_markup(text: str) -> str:
     return _MARKUP.sub(lambda markup: markup[1] or "", text)
 
 
-def _words_from(root: str, text: str, folded: str) -> Iterator[tuple[int, int]]:
-    """Words, and the parts of identifiers, that start with `root`."""
-    start, is_unspaced = -1, _is_unspaced(root)
-    for _ in range(MAX_MARKS_PER_WORD):
-        if (start := folded.find(root, start + 1)) < 0:
-            return
-        end = start + len(root)
-        if is_unspaced:
-            yield start, end
-        elif not start or _is_boundary(text, start):
-            whole = _WORD_END.match(text, end)
-            assert whole
-            if whole.end() == end or (text[end : whole.end()].islower() and whole[0].isascii()):
-                yield start, whole.end()
-                continue
-            part_end = next((at for at in range(end, whole.end()) if _is_boundary(text, at)), whole.end())
-            yield from {(start, part_end), (start, whole.end() if text[part_end : whole.end()].isascii() else part_end)}
+@lru_cache(1024)
+def _has_symbols(text: str) -> bool:
+    return not _WORD_END.fullmatch(text)
 
 
 @lru_cache(1024)
 def _is_unspaced(text: str) -> bool:
     return bool(UNSPACED_RUN.match(text))
-
-
-def _is_boundary(text: str, at: int) -> bool:
-    before, here = text[at - 1], text[at]
-    if not before.isalnum() or _is_unspaced(before) or _is_unspaced(here):
-        return True
-    return here.isupper() and (not before.isupper() or text[at + 1 : at + 3].islower())
 
 
 def _window(text: str, anchor: int) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul. Each character is a word of the index, and is searched for in pairs.
@@ -11,13 +12,24 @@ _UNSPACED = (
     "\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
 )
 UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+SPACED_LETTER = f"[^\\W_{_UNSPACED}]"
 # `\w` lacks the vowel signs of Indic scripts.
-_WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])++")
+_WORD = re.compile(f"[{_UNSPACED}]|(?:{SPACED_LETTER}+|[\u0900-\u0963\u0966-\u0dff])++")
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _NON_ASCII_RUN = re.compile("[^\x00-\x7f]+")
-# Accents, Hebrew and Arabic vowel points, soft hyphens and variation selectors.
-_ACCENTS = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
-_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+# A character that folding may change, with the half-width voicing mark that folding joins to it.
+_CLUSTER = re.compile("[^\x00-\x7f\u3400-\u9fff\uac00-\ud7a3][\uff9e\uff9f]?")
+# Accents, Hebrew and Arabic vowel points, soft hyphens, kashidas, joiners and variation selectors.
+_ACCENTS = re.compile(
+    "[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670\u200c\u200d\u2060\ufe00-\ufe0f]"
+)
+_SAME_LETTERS = {
+    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}),
+    # The Persian yeh and kaf as the Arabic ones, the digits of both as ASCII, and katakana as hiragana.
+    **str.maketrans({"\u06cc": "\u064a", "\u06a9": "\u0643"}),
+    **{zero + digit: str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+    **{katakana: chr(katakana - 0x60) for katakana in range(0x30A1, 0x30F7)},
+}
 _HUMP = r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))"
 HUMP = re.compile(_HUMP)
 _FROM_HUMP = re.compile(f"{_HUMP}[A-Za-z0-9]*")
@@ -34,8 +46,8 @@ STOP_WORDS = frozenset(
 
 @lru_cache(4096)
 def _fold_run(run: str) -> str:
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", run))
-    return unicodedata.normalize("NFC", bare).casefold().translate(_UNDECOMPOSED)
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", run.replace("™", " ")))
+    return unicodedata.normalize("NFC", bare).casefold().translate(_SAME_LETTERS)
 
 
 def fold(text: str) -> str:
@@ -43,20 +55,17 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else _NON_ASCII_RUN.sub(lambda run: _fold_run(run[0]), text).lower()
 
 
-class _SameLengthFolding(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        folded = fold(chr(code))
-        return self.setdefault(code, folded if len(folded) == 1 else chr(code))
-
-
-_SAME_LENGTH = _SameLengthFolding()
-# Accented Latin, Greek and Cyrillic, and full-width letters and digits.
-_FOLDABLE = re.compile("[\u00c0-\u052f\u1e00-\u1fff\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
-
-
-def fold_in_place(text: str) -> str:
-    """Folded as far as that keeps every character at its offset."""
-    return (text if text.isascii() else _FOLDABLE.sub(lambda run: run[0].translate(_SAME_LENGTH), text)).lower()
+def fold_with_offsets(text: str) -> tuple[str, Sequence[int]]:
+    """The folded text, and where each of its characters, and its end, stood in `text`."""
+    if text.isascii() or all(len(_fold_run(each)) == len(each) for each in set(_CLUSTER.findall(text))):
+        return fold(text), range(len(text) + 1)
+    folded, offsets, done = "", list[int](), 0
+    for cluster in _CLUSTER.finditer(text):
+        start, plain = cluster.start(), _fold_run(cluster[0])
+        folded += text[done:start] + plain
+        offsets += [*range(done, start), *[start] * len(plain)]
+        done = cluster.end()
+    return (folded + text[done:]).lower(), [*offsets, *range(done, len(text) + 1)]
 
 
 def words(text: str) -> list[str]:

@@ -1,4 +1,6 @@
-"""Notes by what the graph says of them."""
+"""Notes by what the graph says of them, and by what no index of words can tell."""
+
+import re
 
 from crosswire.protocol.base import Status
 from crosswire.store.database import Store, under
@@ -25,3 +27,9 @@ class Facets:
 
     def of_type(self, kind: str) -> list[str]:
         return self._store.column(_NOTES_OF_NODES.format("id >= ? AND id < ?"), *under(f"{kind}:") * 2)
+
+    def containing(self, text: str, limit: int) -> dict[str, str]:
+        """Searchable texts by path, with `text` anywhere in them, even within a word. This reads every note."""
+        sql = """SELECT path, names || ' ' || body FROM note_words CROSS JOIN indexed_notes ON id = note_words.rowid
+            WHERE names LIKE ?1 ESCAPE '\\' OR body LIKE ?1 ESCAPE '\\' ORDER BY path LIMIT ?2"""
+        return dict(self._store.rows(sql, "%" + re.sub(r"[%_\\]", r"\\\g<0>", text) + "%", limit))

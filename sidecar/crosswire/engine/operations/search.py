@@ -3,25 +3,30 @@ from __future__ import annotations
 import heapq
 from collections.abc import Collection
 from itertools import islice
+from pathlib import PurePosixPath
 
 from crosswire.engine.engine import Engine
 from crosswire.engine.meaning import Choice, choose_vectors
 from crosswire.engine.tiers.lexical import LexicalTier
 from crosswire.engine.tiers.references import ReferenceTier
 from crosswire.engine.tiers.text import TextTier
-from crosswire.errors import UnavailableError
-from crosswire.graph.lookup import meanings
+from crosswire.errors import UnavailableError, UnknownEntityError
+from crosswire.graph.lookup import find_entity, meanings
+from crosswire.graph.view import WORK_TYPES
 from crosswire.protocol.search import Hit, Route, SearchParams, SearchReply
 from crosswire.search.documents import name_key
-from crosswire.search.filters import allowed_notes
+from crosswire.search.filters import Sieve
 from crosswire.search.graph_answers import Answer, answer
 from crosswire.search.hits import CODE_TYPES, HitMaker
 from crosswire.search.mentions import pointed_to
-from crosswire.search.query import Query, parse_query
+from crosswire.search.query import Filter, Query, Term, parse_query
 from crosswire.search.ranking import Ranking, expand, rank
 from crosswire.search.routing import Relational, looks_like_id, questions_in
-from crosswire.search.words import words
+from crosswire.search.spelling import Guesser
+from crosswire.search.verbatim import NOTES_READ_FOR_SYMBOLS, reordered, symbols_in
+from crosswire.search.words import fold, words
 from crosswire.store.facets import Facets
+from crosswire.store.fulltext import Pattern
 
 HITS_EXPANDED_FROM = 3
 # What a note gains from being pointed to by one of the first hits, for a few keywords and for a sentence.
@@ -46,9 +51,7 @@ async def search(engine: Engine, params: SearchParams) -> SearchReply:
 
 
 async def _search_notes(engine: Engine, params: SearchParams) -> SearchReply:
-    query = parse_query(params.query)
-    if any(each.field == "tag" for each in query.filters):
-        await engine.tiers.finish(TextTier)
+    query = await _read_query(engine, params.query)
     route: Route = "conceptual" if query.is_sentence else "default"
     exact: list[Hit] = []
     if params.strategy in ("hybrid", "graph"):
@@ -60,9 +63,21 @@ async def _search_notes(engine: Engine, params: SearchParams) -> SearchReply:
             if exact and params.strategy == "graph":
                 return SearchReply(route, exact, {"graph": 1.0})
     reply = await _retrieve(engine, query, params, route)
+    if params.strategy in ("hybrid", "graph"):
+        reply.warnings += _unknown_ids(engine, query)
     taken = {hit.path for hit in exact}
     reply.hits = [*exact, *(hit for hit in reply.hits if params.expand or hit.path not in taken)][: params.top_k]
     return reply
+
+
+async def _read_query(engine: Engine, typed: str) -> Query:
+    query = parse_query(typed)
+    if any(isinstance(each, Filter) and each.field == "tag" for each in (*query.filters, *query.doubts.values())):
+        await engine.tiers.finish(TextTier)
+    if not query.doubts:
+        return query
+    await engine.tiers.finish(LexicalTier)
+    return parse_query(typed, _sieve(engine).settle(query))
 
 
 async def _ask_graph(engine: Engine, query: Query, params: SearchParams) -> SearchReply | None:
@@ -72,9 +87,22 @@ async def _ask_graph(engine: Engine, query: Query, params: SearchParams) -> Sear
             for tier in (TextTier, ReferenceTier):
                 await engine.tiers.attempt(tier)
         if (answers := answer(engine.graph(), question)) is not None:
-            hits = await _hits_of(engine, answers, query, params)
+            # A note may well be called “Open tasks”.
+            named = [Answer(each, "") for each in meanings(engine.graph(), query.text, ("note", *WORK_TYPES))]
+            hits = await _hits_of(engine, [*named, *answers], query, params)
             return SearchReply("relational" if is_relational else "status", hits, {"graph": 1.0})
     return None
+
+
+def _unknown_ids(engine: Engine, query: Query) -> list[str]:
+    """A question about an id that nothing has was searched for as text, which is easy to take for its answer."""
+    for question in questions_in(query.text):
+        if looks_like_id(question.subject):
+            try:
+                find_entity(engine.graph(), question.subject)
+            except UnknownEntityError as error:
+                return [f"These hits are for the words alone. {error}"]
+    return []
 
 
 async def _named(engine: Engine, query: Query, params: SearchParams) -> list[Hit]:
@@ -94,7 +122,7 @@ async def _named(engine: Engine, query: Query, params: SearchParams) -> list[Hit
 async def _hits_of(engine: Engine, answers: list[Answer], query: Query, params: SearchParams) -> list[Hit]:
     if query.filters or query.excluded:
         await engine.tiers.finish(LexicalTier)
-    graph, allowed = engine.graph(), _allowed(engine, Query(filters=query.filters, excluded=query.excluded))
+    graph, allowed = engine.graph(), _sieve(engine).allowed(Query(filters=query.filters, excluded=query.excluded))
     chosen: dict[str, Answer] = {}
     for each in answers:
         node = graph.node(each.id)
@@ -111,8 +139,8 @@ async def _hits_of(engine: Engine, answers: list[Answer], query: Query, params: 
     return hits
 
 
-def _allowed(engine: Engine, query: Query) -> Collection[str] | None:
-    return allowed_notes(query, engine.graph(), engine.tiers.get(LexicalTier).lexicon.index, Facets(engine.store))
+def _sieve(engine: Engine) -> Sieve:
+    return Sieve(engine.graph(), engine.tiers.get(LexicalTier).lexicon, Facets(engine.store))
 
 
 async def _retrieve(engine: Engine, query: Query, params: SearchParams, route: Route) -> SearchReply:
@@ -123,13 +151,19 @@ async def _retrieve(engine: Engine, query: Query, params: SearchParams, route: R
         choice = await choose_vectors(engine, wait=only_meaning, partial=only_meaning)
         if only_meaning and not choice.meaning:
             raise UnavailableError(" ".join(choice.warnings) or "Search by meaning needs a model, and both are off.")
-    allowed = _allowed(engine, query)
-    ranking = rank(query, lexical.lexicon, choice.meaning, params.top_k, allowed, by_words=not only_meaning)
-    if not query.is_sentence and not only_meaning:
-        _put_names_first(ranking, query, lexical, allowed, params.top_k)
+    allowed, guesser = _sieve(engine).allowed(query), Guesser(lexical.lexicon, Facets(engine.store))
+    if not only_meaning:
+        guesser.amend(query)
+    count = max(params.top_k, NOTES_READ_FOR_SYMBOLS if symbols_in(query) else 0)
+    ranking = rank(
+        query, lexical.lexicon, choice.meaning, count, allowed, by_words=not only_meaning, absent=guesser.absent
+    )
+    if not only_meaning:
+        ranking.scores = _as_typed(engine, ranking.scores, query, allowed, count)
+    marked = [*ranking.matches.terms, *(Term({Pattern((each,)): 1.0}) for each in symbols_in(query))]
 
     def maker() -> HitMaker:
-        return HitMaker(engine.graph(), lexical.lexicon, text.passages, ranking.matches.terms, ranking.closeness)
+        return HitMaker(engine.graph(), lexical.lexicon, text.passages, marked, ranking.closeness)
 
     async def with_passages(count: int) -> list[str]:
         """The first notes. One may be deleted while its passages are being read."""
@@ -145,24 +179,31 @@ async def _retrieve(engine: Engine, query: Query, params: SearchParams, route: R
         expand(ranking, targets, GRAPH_GAIN[query.is_sentence or params.strategy == "graph"])
     paths = await with_passages(params.top_k)
     hits = _hits(maker(), ranking, paths, params)
-    corrections = {typed: _as_written(hits, stem, lexical) for typed, stem in ranking.matches.corrections.items()}
+    corrections = {typed: _as_written(hits, stem, lexical) for typed, stem in guesser.corrections.items()}
     return SearchReply(route, hits, ranking.weights, corrections, choice.warnings)
 
 
-def _put_names_first(
-    ranking: Ranking, query: Query, lexical: LexicalTier, allowed: Collection[str] | None, count: int
-) -> None:
-    """A note that is called what was typed comes first. Filters alone list their notes, and a letter its names."""
-    index, name = lexical.lexicon.index, name_key(query.text)
+def _as_typed(
+    engine: Engine, scores: dict[str, float], query: Query, allowed: Collection[str] | None, count: int
+) -> dict[str, float]:
+    """First the notes that are called what was typed. Filters alone list their notes, and a letter its names."""
+    lexicon = engine.tiers.get(LexicalTier).lexicon
+    index, name, symbols = lexicon.index, name_key(query.text), symbols_in(query)
+    if not query.text:
+        return dict.fromkeys(heapq.nsmallest(count, allowed or ()), 1.0)
     if not name:
-        named = heapq.nsmallest(count, allowed or ()) if not query.text else []
-    elif len(name) == 1 and name.isascii():
+        having = Facets(engine.store).containing(fold(query.text.strip()), count)
+        scores = {path: 1.0 for path in having if allowed is None or path in allowed}
+    scores = reordered(scores, query, lexicon, engine.tables.files)
+    if len(query.text) == 1 and name.isascii() and name:
         named = index.named_from(name, count)
     else:
-        named = [path for _, path in index.named([name])]
-    named = sorted((p for p in named if allowed is None or p in allowed), key=lambda p: -ranking.scores.get(p, 0))
+        named = [] if query.is_pasted else [path for _, path in index.named([name])]
+    titles = index.titles(path for path in named if allowed is None or path in allowed)
+    named = [path for path, title in titles.items() if all(each in fold(f"{path} {title}") for each in symbols)]
+    named.sort(key=lambda path: (name_key(PurePosixPath(path).stem) != name, -scores.get(path, 0), path))
     first = dict.fromkeys(named, 1.0)
-    ranking.scores = first | {path: score for path, score in ranking.scores.items() if path not in first}
+    return first | {path: score for path, score in scores.items() if path not in first}
 
 
 def _hits(maker: HitMaker, ranking: Ranking, paths: list[str], params: SearchParams) -> list[Hit]:
