@@ -99,7 +99,7 @@ class DuplicatesTier(Tier):
             )
             self.tables.replace_pairs(items, pairs.values())
             rewired = self._rewire(graph, items, scores)
-            likely = [pair for pair, score in scores.items() if score >= WARNING_FROM]
+            likely = {pair: pair in verdicts for pair, score in scores.items() if score >= WARNING_FROM}
             engine.report(review(graph, items, likely, lambda each: judge.item(each).gist.summary))
             self._unjudged.done(entries)
         if rewired:
