@@ -10,6 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+# Before any definition, whose annotations an older Python would fail on. The one that macOS ships is 3.9.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"Crosswire needs Python 3.11 or later, and {sys.executable} is {sys.version.split()[0]}.")
+
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
@@ -30,28 +34,31 @@ def run(program: str, *arguments: str | Path, check: bool = True, cwd: Path = RO
 
 
 @contextmanager
-def unless_done(stamp: Path, source: Path) -> Iterator[bool]:
-    """Gives whether a step is needed: it has never finished, or `source` has changed since."""
-    digest = hashlib.sha256(source.read_bytes()).hexdigest()
-    yield not stamp.exists() or stamp.read_text() != digest
-    stamp.write_text(digest)
+def unless_done(stamp: Path, source: Path, for_development: bool) -> Iterator[bool]:
+    """Gives whether a step is needed: it has never finished for this purpose, or `source` has changed since."""
+    for_use = hashlib.sha256(source.read_bytes()).hexdigest()
+    wanted = f"{for_use} and development" if for_development else for_use
+    needed = not stamp.exists() or not stamp.read_text().startswith(wanted)
+    yield needed
+    if needed:
+        stamp.write_text(wanted)
 
 
 def set_up(*, for_development: bool) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Crosswire needs Python 3.11 or later.")
-    purpose = "development" if for_development else "use"
-    with unless_done(VENV / f".ready-for-{purpose}", ROOT / "pyproject.toml") as needed:
-        if needed:
-            print("Installing the Python packages…", file=sys.stderr, flush=True)
-            venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
-            install = ("python", "-m", "pip", "install", "--quiet")
-            run(*install, "pip>=25.1")
-            run(
-                *install,
-                *(("--editable", f".[{EXTRAS}]", "--group", "dev") if for_development else ("--editable", ".")),
-            )
-    with unless_done(ROOT / "node_modules/.ready", ROOT / "package-lock.json") as needed:
+    # Node comes first, so that its absence is told at once.
+    with unless_done(ROOT / "node_modules/.ready", ROOT / "package-lock.json", for_development) as needed:
         if needed:
             print("Installing the npm packages…", file=sys.stderr, flush=True)
-            run("npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error")
+            quiet = ("--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error")
+            run("npm", "ci", "--include=dev" if for_development else "--omit=dev", *quiet)
+    with unless_done(VENV / ".ready", ROOT / "pyproject.toml", for_development) as needed:
+        if needed:
+            print("Installing the Python packages…", file=sys.stderr, flush=True)
+            if not shutil.which("pip", path=PROGRAMS):
+                venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
+            install = ("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+            if for_development:
+                run(*install, "pip>=25.1")
+                run(*install, "--editable", f".[{EXTRAS}]", "--group", "dev")
+            else:
+                run(*install, "--editable", ".")

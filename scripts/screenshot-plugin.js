@@ -1,6 +1,7 @@
 // Pictures of the plugin in the test host, against a real sidecar.
 //   npm run screenshots              the documentation's, of the example vault, into docs/images/
 //   npm run screenshots -- VAULT     every view of a copy of VAULT, light and dark, narrow and wide, into test-results/
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { launchChromium, Obsidian } from "../tests/plugin/support/obsidian.js";
@@ -103,6 +104,7 @@ const vault = process.argv[2] && resolve(process.argv[2]);
 const browser = await launchChromium();
 const app = await Obsidian.withVault({ copyOf: vault ?? join(ROOT, "scripts/example-vault") });
 try {
+  execFileSync("git", ["init", "--quiet", app.vault]);
   await app.open(browser, { deviceScaleFactor: vault ? 1 : 2 });
   await app.enable();
   await app.ready();

@@ -25,12 +25,14 @@ def main() -> None:
     vault = (given or EXAMPLE).resolve()
     if not given and not EXAMPLE.exists():
         shutil.copytree(ROOT / "scripts/example-vault", EXAMPLE, copy_function=shutil.copyfile)
+        # Without a repository of its own, its plans would be about this checkout's code.
+        if shutil.which("git"):
+            run("git", "init", "--quiet", EXAMPLE)
     run("crosswire", "install", vault)
-    print(f"The command line is {PROGRAMS / 'crosswire'}.\n", flush=True)
-    # The example lies in this checkout, whose code is not what its plans are about.
-    code = () if given else ("--repo", str(vault))
+    activate = PROGRAMS / ("Activate.ps1" if sys.platform == "win32" else "activate")
+    print(f'\nFor the `crosswire` command, in another terminal:\n  . "{activate}"\n  cd "{vault}"\n', flush=True)
     with suppress(KeyboardInterrupt):
-        run("crosswire", "watch", "--format", "text", "--vault", vault, *code)
+        run("crosswire", "watch", "--format", "text", "--vault", vault)
 
 
 if __name__ == "__main__":

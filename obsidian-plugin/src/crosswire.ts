@@ -16,6 +16,7 @@ export interface Crosswire {
   settings: Settings;
   sidecar: Sidecar;
   findings: FindingStore;
+  /** Its path as the sidecar spells it. */
   openNote: Signal<string | null>;
   sidebarTab: Signal<SidebarTab>;
   filter: Signal<Filter>;

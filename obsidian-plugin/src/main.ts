@@ -14,6 +14,7 @@ import { Settings } from "./settings/settings";
 import { CrosswireSettingTab } from "./settings/tab";
 import { Sidebar } from "./sidebar/sidebar";
 import { Sidecar } from "./sidecar/sidecar";
+import { spelledAsOnDisk } from "./sidecar/spelling";
 import { streamVaultEvents } from "./sidecar/vault-events";
 import { SimilarNotes } from "./similar/similar-notes";
 import { MAP_ICON, PLUGIN_ICON, SIMILAR_ICON } from "./ui/icons";
@@ -56,7 +57,8 @@ export default class CrosswirePlugin extends Plugin {
   }
 
   override onUserEnable(): void {
-    showFindings(this.crosswire);
+    // Not made active, which would take the focus from the settings that are still open.
+    void this.app.workspace.ensureSideLeaf(SIDEBAR_VIEW, "right", { reveal: true });
   }
 
   override async onExternalSettingsChange(): Promise<void> {
@@ -104,10 +106,14 @@ export default class CrosswirePlugin extends Plugin {
     const { vault, workspace } = this.app;
     const { sidecar, openNote } = this.crosswire;
     streamVaultEvents(this, vault, sidecar);
-    const followOpenNote = () => (openNote.value = workspace.getActiveFile()?.path ?? null);
+    const followOpenNote = async () => {
+      const path = (openNote.value = workspace.getActiveFile()?.path ?? null);
+      const onDisk = path && (await spelledAsOnDisk(sidecar.vault, path));
+      if (openNote.value === path) openNote.value = onDisk;
+    };
     this.registerEvent(workspace.on("file-open", followOpenNote));
     this.registerEvent(vault.on("rename", followOpenNote));
-    followOpenNote();
+    void followOpenNote();
     this.addChild(new GraphOverlays(this.crosswire));
     sidecar.start();
   }

@@ -1,5 +1,5 @@
 // Opening the plugin's views, and the places that they point to.
-import { Keymap, type UserEvent } from "obsidian";
+import { Keymap, normalizePath, type UserEvent, type WorkspaceLeaf } from "obsidian";
 import type { Crosswire, SidebarTab } from "./crosswire";
 import { type Filter, NO_FILTER } from "./findings/filter";
 import { showExcerpt } from "./ui/excerpt";
@@ -10,7 +10,12 @@ export const SIMILAR_VIEW = "crosswire-similar";
 export const MAP_VIEW = "crosswire-map";
 
 export async function showSideView({ app }: Crosswire, type: string): Promise<void> {
-  await app.workspace.ensureSideLeaf(type, "right", { active: true, reveal: true });
+  takeFocus(await app.workspace.ensureSideLeaf(type, "right", { active: true, reveal: true }));
+}
+
+/** Obsidian takes the focus from the editor when a view becomes active, but gives it to nothing. */
+function takeFocus({ view }: WorkspaceLeaf): void {
+  view.containerEl.querySelector<HTMLElement>(".crosswire-view")?.focus();
 }
 
 export function showSidebar(crosswire: Crosswire, tab: SidebarTab): void {
@@ -28,10 +33,11 @@ export async function showMap({ app, mapCenter }: Crosswire, center: string | nu
   const leaf = app.workspace.getLeavesOfType(MAP_VIEW)[0] ?? app.workspace.getLeaf("tab");
   await leaf.setViewState({ type: MAP_VIEW, active: true });
   await app.workspace.revealLeaf(leaf);
+  takeFocus(leaf);
 }
 
 export function noteAt({ app }: Crosswire, { path, origin = "vault" }: Place) {
-  const file = origin === "vault" ? app.vault.getFileByPath(path) : null;
+  const file = origin === "vault" ? app.vault.getFileByPath(normalizePath(path)) : null;
   return file?.extension === "md" ? file : null;
 }
 

@@ -101,3 +101,30 @@ test("after a gap in the connection it catches up with the same sidecar", async 
   expect(app.sidecars).toHaveLength(1);
   expect(await button(app.sidebar, "Restart now").count()).toBe(0);
 });
+
+test("a note whose name Obsidian spells differently from the disk opens, is marked and is known in every view", async () => {
+  const [onDisk, inObsidian] = ["Cafe\u0301/log\u00a0in.md", "Caf\u00e9/log in.md"];
+  const app = await openVault({ [onDisk]: `${LOGIN}Security review.`, "passkeys.md": `${COLLIDING}Security review.` });
+  const { page } = app;
+  await app.findings.getByRole("link", { name: "Rework" }).click();
+  await expect.poll(() => app.cursor()).toEqual({ path: inObsidian, line: 6 });
+  await count(page.locator(".crosswire-mark")).toBe(1);
+  await app.command("show-task");
+  await text(app.sidebar).toMatch(/Who else is there[^]*Add passkeys/);
+  await app.command("show-note-findings");
+  await count(app.findings).toBe(1);
+  await app.command("show-similar");
+  await texts(page.locator(".crosswire-similar .crosswire-title")).toEqual(["Add passkeys"]);
+
+  await page.evaluate(() => host.openView("graph"));
+  const graph = () => page.evaluate(() => host.viewOf("graph").renderer.data);
+  await expect.poll(graph).toMatchObject({ nodes: { [inObsidian]: { color: { a: 1 } } }, numLinks: 1 });
+});
+
+test("from the command, the arrow keys and Enter lead to a finding's line", async () => {
+  const app = await openVault({ "login.md": LOGIN, "passkeys.md": COLLIDING });
+  await app.openNote("login.md");
+  await app.command("show-findings");
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await app.page.keyboard.press(key);
+  await expect.poll(() => app.cursor()).toEqual({ path: "passkeys.md", line: 6 });
+});

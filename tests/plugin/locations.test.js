@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmod, mkdtemp, rm } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -66,6 +66,8 @@ posixTest("the program recorded by `crosswire install` comes before PATH, unless
   expect(await findProgram(system, onPath)).toBe(onPath);
   await rm(recorded);
   expect(await findProgram(system, "")).toBe(onPath);
+  await mkdir(recorded);
+  expect(await findProgram(system, recorded), "a folder of that name").toBeNull();
 });
 
 test("only an endpoint on this computer is read as one", () => {

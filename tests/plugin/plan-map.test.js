@@ -79,6 +79,27 @@ test("a long chain starts from the open note, grows on request, and pans and zoo
   await count(cards).toBe(80);
 });
 
+test("in a window of its own, the map follows that window's size and still opens notes", async () => {
+  const app = await openVault(FILES);
+  await app.openNote("diary.md");
+  await app.command("open-map");
+  await app.page.locator(".crosswire-card").first().waitFor();
+  const [popout] = await Promise.all([
+    app.page.waitForEvent("popup"),
+    app.page.evaluate(() => host.popOut("crosswire-map")),
+  ]);
+  const middle = async () => {
+    const { x, width } = await popout.locator(".crosswire-canvas > svg").boundingBox();
+    return x + width / 2;
+  };
+  for (const width of [1000, 1600]) {
+    await popout.setViewportSize({ width, height: 600 });
+    await expect.poll(middle).toBeCloseTo(width / 2, -1);
+  }
+  await popout.getByText("Queries", { exact: true }).click();
+  await expect.poll(() => app.cursor()).toMatchObject({ path: "queries.md" });
+});
+
 test("unrelated tasks are packed without overlap, not stacked in one column", () => {
   const boxes = Array.from({ length: 40 }, (_, n) => ({ id: `task:${n}`, width: 200, height: 70 }));
   const cycle = [0, 1, 2].map((n) => ({ id: `${n}`, from: `task:${n}`, to: `task:${(n + 1) % 3}`, weight: 1 }));

@@ -28,6 +28,12 @@ test("the palette answers as you type, and opens at the line, opens a new tab an
   await keyboard.press("Alt+Enter");
   await text(app.page.locator(".cm-content")).toBe("See [[Sourdough]]");
 
+  await app.page.evaluate(() => (host.app.workspace.activeEditor.mode = "preview"));
+  await search("wheels", "Bicycle");
+  await keyboard.press("Alt+Enter");
+  await text(app.notices).toContain("edit a note first");
+  await text(app.page.locator(".cm-content")).toBe("See [[Sourdough]]");
+
   await search("cloche", "Sourdough");
   await keyboard.press("Enter");
   await expect.poll(() => app.cursor()).toEqual({ path: "Sourdough.md", line: 7 });
@@ -37,6 +43,7 @@ test("the palette answers as you type, and opens at the line, opens a new tab an
   await texts(app.page.locator(".mod-root .host-tab")).toEqual(["Sourdough", "Bicycle"]);
 
   await app.command("search");
+  await text(app.page.locator(".suggestion-empty")).toContain("tag:");
   await keyboard.type('"zzzz qqqq"');
   await text(app.page.locator(".suggestion-empty")).toBe("No notes match.");
 });

@@ -38,7 +38,7 @@ test("a missing sidecar is explained, and one started by hand is found, used and
   await app.enable();
   await text(app.statusBar).toBe("Sidecar not found");
   await text(app.sidebar).toContain(`There is no program at ${app.program}`);
-  await text(app.sidebar).toMatch(/python scripts\/start\.py ['"].*Mön vault['"]/);
+  await text(app.sidebar).toMatch(/py(thon3)? scripts\/start\.py ['"].*Mön vault['"]/);
 
   const sidecar = await app.startSidecarByHand();
   await count(app.findings).toBe(1);
@@ -49,21 +49,26 @@ test("a missing sidecar is explained, and one started by hand is found, used and
   expect(app.sidecars).toEqual([]);
 });
 
-test("the program that installed the plugin is found without PATH", async () => {
+test("the program that installed the plugin is found without the terminal's environment", async () => {
   const app = await Obsidian.withVault({ files: COLLISION });
-  execFileSync(onPath("crosswire"), ["install", app.vault], { env: app.env });
-  app.env.PATH = "";
+  Object.assign(app.env, { HOME: app.folder, USERPROFILE: app.folder, LOCALAPPDATA: app.folder, CROSSWIRE_HOME: "" });
+  const terminal = { ...app.env, XDG_CACHE_HOME: join(app.folder, "a"), XDG_CONFIG_HOME: join(app.folder, "b") };
+  execFileSync(onPath("crosswire"), ["install", app.vault], { env: terminal });
+  Object.assign(app.env, { PATH: "", XDG_CACHE_HOME: "", XDG_CONFIG_HOME: "", XDG_DATA_HOME: "" });
   await openWindow(app);
   await app.enable();
   await count(app.findings).toBe(1);
 });
 
-test("the program defers to a sidecar that already serves the vault", async () => {
-  const app = await openWindow(await Obsidian.withVault({ files: COLLISION }));
-  await app.startSidecarByHand();
+posixTest("under Flatpak, where the program is in sight but cannot run, one started by hand is used", async () => {
+  const app = await withProgramSetting("bin/crosswire");
+  await writeWithFolders(app.program, "#!/usr/bin/no-such-python\n");
+  await chmod(app.program, 0o755);
+  await app.page.evaluate(() => (process.env.FLATPAK_ID = "md.obsidian.Obsidian"));
   await app.enable();
+  await text(app.sidebar).toMatch(/could not be started[^]*crosswire serve --vault/);
+  await app.startSidecarByHand();
   await count(app.findings).toBe(1);
-  await expect.poll(() => app.sidecars.map(({ exitCode }) => exitCode)).toEqual([0]);
 });
 
 test("a killed sidecar is restarted, and what changed meanwhile shows", async () => {

@@ -30,6 +30,7 @@ test("a task shows its files, what depends on them, and who else is there", asyn
   await text(others).toMatch(/Restyle login[^]*changes src\/login\.ts, which uses src\/auth\.ts/);
   await app.save("keys.md", task("A-3", { title: "Rotate keys", status: "todo", files: ["src/keys.ts"] }));
   await text(others).toMatch(/Rotate keys[^]*also changes src\/keys\.ts/);
+  await text(files).toMatch(/src\/keys\.ts\s+Not there yet\s+Rotate keys\s+src\/auth\.ts/);
 
   await files.getByRole("link", { name: "login.ts" }).click();
   await text(app.page.getByRole("dialog").locator("[aria-current=true]")).toContain('from "./auth"');

@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Crosswire } from "../crosswire";
 import { groupedBy } from "../grouping";
 import type { AskReply, Statement } from "../protocol";
-import { Icon } from "../ui/controls";
 import { moveBetweenLinks } from "../ui/keyboard";
 import { showDialog, useCrosswire } from "../ui/mount";
 import type { Place } from "../ui/outside-file";
@@ -66,7 +65,6 @@ function Answer({ reply, onOpen }: { reply: AskReply; onOpen: () => void }) {
       </PlaceLink>
     </li>
   );
-  const citeStatement = (statement: Statement) => cite(statement, <Claim {...statement} />);
   const lists = [...groupedBy(items, ({ group }) => [group])];
   const chains = paths.length > 0 ? paths.map((path) => path.flatMap((index) => relations[index] ?? [])) : [relations];
 
@@ -81,9 +79,20 @@ function Answer({ reply, onOpen }: { reply: AskReply; onOpen: () => void }) {
       ))}
       {omitted > 0 && <p class="crosswire-caption">And {counted(omitted, "more item")}.</p>}
       {items.length === 0 &&
-        chains.map((chain, index) => (
-          <ol key={index} class="crosswire-list crosswire-chain">
-            {chain.map(citeStatement)}
+        // Chains that make the same claims are drawn as one, with each claim's quotations under it.
+        [...groupedBy(chains, (chain) => [chain.map(claimOf).join()])].map(([claims, alike]) => (
+          <ol key={claims} class="crosswire-list crosswire-chain">
+            {[...groupedBy([...new Set(alike.flat())], (each) => [claimOf(each)]).values()].flatMap((statements) =>
+              statements.map((statement, index) =>
+                cite(
+                  statement,
+                  <>
+                    {index === 0 && <Claim {...statement} />}
+                    <q>{statement.quote}</q>
+                  </>,
+                ),
+              ),
+            )}
           </ol>
         ))}
       {items.length + relations.length === 0 && (
@@ -93,16 +102,16 @@ function Answer({ reply, onOpen }: { reply: AskReply; onOpen: () => void }) {
   );
 }
 
-function Claim({ subject, predicate, wording, object, quote }: Statement) {
+function claimOf({ subject, predicate, wording, object }: Statement): string {
+  return JSON.stringify([subject, wording || predicate, object]);
+}
+
+function Claim({ subject, predicate, wording, object }: Statement) {
   return (
-    <>
-      <div class="crosswire-claim">
-        <b>{subject}</b>
-        <span>{wording || predicate.replace("_", " ")}</span>
-        <Icon name="arrow-right" />
-        <b>{object}</b>
-      </div>
-      <q>{quote}</q>
-    </>
+    <div class="crosswire-claim">
+      <b>{subject}</b>
+      <span>{wording || predicate.replace("_", " ")}</span>
+      <b>{object}</b>
+    </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { Text } from "@codemirror/state";
+import { normalizePath } from "obsidian";
 import type { Finding, Subject } from "../protocol";
 
 /** The findings behind each line of a note, by line number. */
@@ -11,7 +12,9 @@ const MAX_FRONT_MATTER_LINES = 2_000;
 export function marksIn(doc: Text, path: string, findings: readonly Finding[]): Marks {
   const marks: Marks = new Map();
   for (const finding of findings) {
-    const here = finding.subjects.filter((subject) => subject.origin === "vault" && subject.path === path);
+    const here = finding.subjects.filter(
+      (subject) => subject.origin === "vault" && normalizePath(subject.path) === path,
+    );
     for (const line of new Set(here.flatMap((subject) => lineOf(doc, subject) ?? []))) {
       marks.set(line, [...(marks.get(line) ?? []), finding]);
     }

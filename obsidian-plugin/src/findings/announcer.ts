@@ -24,8 +24,7 @@ export class Announcer {
     if (loud.length === 0) return;
     for (const finding of loud) this.shown.set(finding.id, finding);
     this.draw();
-    window.clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => this.hide(), SHOWN_FOR_MS);
+    this.hideLater();
   }
 
   /** Takes back what is no longer true, as when an autosave caught a half-typed line. */
@@ -40,6 +39,13 @@ export class Announcer {
     this.notice?.hide();
     this.notice = null;
     this.shown.clear();
+  }
+
+  /** Like Obsidian's own notices, it stays while the pointer is on it. */
+  private hideLater(): void {
+    window.clearTimeout(this.timer);
+    const due = () => (this.notice?.containerEl.matches(":hover") ? this.hideLater() : this.hide());
+    this.timer = window.setTimeout(due, SHOWN_FOR_MS);
   }
 
   private draw(): void {

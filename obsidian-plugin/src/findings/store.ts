@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { normalizePath } from "obsidian";
 import { groupedBy } from "../grouping";
 import type { Finding, FindingsChanged, Severity } from "../protocol";
 
@@ -21,7 +22,8 @@ export function notesOf(finding: Finding): string[] {
 export class FindingStore {
   readonly all = signal<readonly Finding[]>([]);
   readonly bySeverity = computed(() => bySeverity(this.all.value));
-  readonly byNote = computed(() => groupedBy(this.all.value, notesOf));
+  /** Keyed by Obsidian's path. */
+  readonly byNote = computed(() => groupedBy(this.all.value, (finding) => notesOf(finding).map(normalizePath)));
   /** Keyed by the id of a subject or a file. */
   readonly byEntity = computed(() =>
     groupedBy(this.all.value, (finding) => [

@@ -11,7 +11,7 @@ export interface GraphData {
 }
 
 export interface Overlay {
-  /** 0xRRGGBB, by the note's path. */
+  /** 0xRRGGBB, by Obsidian's path for the note. */
   colors: ReadonlyMap<string, number>;
   edges: readonly (readonly [string, string])[];
 }

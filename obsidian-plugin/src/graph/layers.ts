@@ -1,3 +1,4 @@
+import { normalizePath } from "obsidian";
 import { type FindingStore, notesOf } from "../findings/store";
 import { type OverlayReply, type Severity, type Status, worstOf } from "../protocol";
 import type { SharedSettings } from "../settings/settings";
@@ -15,7 +16,8 @@ export function tonesOf(settings: SharedSettings, findings: FindingStore, graph?
   } else if (settings.graphColor === "status") {
     for (const status of STATUSES) {
       for (const { path } of graph?.work.filter((work) => work.status === status) ?? []) {
-        if (path && !tones.has(path)) tones.set(path, status);
+        const note = path && normalizePath(path);
+        if (note && !tones.has(note)) tones.set(note, status);
       }
     }
   }
@@ -33,5 +35,5 @@ export function edgesOf(settings: SharedSettings, findings: FindingStore, graph?
     ...conflicts,
     ...((settings.dependencyEdges && graph?.dependencies) || []),
     ...((settings.similarityEdges && graph?.similarities) || []),
-  ];
+  ].map(([from, to]) => [normalizePath(from), normalizePath(to)]);
 }

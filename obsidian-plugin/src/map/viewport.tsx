@@ -50,14 +50,22 @@ export function Viewport({ content, start, children }: ViewportProps) {
   const element = useRef<HTMLDivElement>(null);
   const [frame, setFrame] = useState<Size | null>(null);
   const [chosen, setChosen] = useState<Camera | null>(null);
+  const [movedTo, setMovedTo] = useState<Window>();
 
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => {
+    const viewport = element.current;
+    if (!viewport) return;
+    // An observer reports only when its own window is drawn, and the map may be in another.
+    const observer = new (viewport.win as typeof window).ResizeObserver(([entry]) => {
       if (entry?.contentRect.width) setFrame(entry.contentRect);
     });
-    if (element.current) observer.observe(element.current);
-    return () => observer.disconnect();
-  }, []);
+    observer.observe(viewport);
+    const stopFollowing = viewport.onWindowMigrated(setMovedTo);
+    return () => {
+      observer.disconnect();
+      stopFollowing();
+    };
+  }, [movedTo]);
 
   const size = frame ?? content;
   const automatic = framing(size, content, Math.max(READABLE_ZOOM, fittingZoom(size, content)), start);

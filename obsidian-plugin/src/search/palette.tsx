@@ -1,4 +1,4 @@
-import { Keymap, Notice, Platform, SuggestModal } from "obsidian";
+import { Keymap, MarkdownView, Notice, Platform, SuggestModal } from "obsidian";
 import type { Crosswire } from "../crosswire";
 import { noteAt, openPlace } from "../navigation";
 import type { Hit } from "../protocol";
@@ -7,6 +7,7 @@ import { messageOf } from "../wording";
 import { HitSummary } from "./hit";
 
 const TOP_K = 20;
+const HINT = 'Narrow a search with "a phrase", -word, tag:, path:, status: or type:';
 
 export function showSearch(crosswire: Crosswire): void {
   openUntilUnload(crosswire, new SearchPalette(crosswire));
@@ -71,7 +72,7 @@ class SearchPalette extends SuggestModal<Hit> {
 
   private async hitsFor(query: string): Promise<Hit[]> {
     try {
-      this.emptyStateText = "No notes match.";
+      this.emptyStateText = query ? "No notes match." : HINT;
       return query ? (await this.crosswire.sidecar.call("search", { query, top_k: TOP_K })).hits : [];
     } catch (error) {
       this.emptyStateText = messageOf(error);
@@ -81,9 +82,12 @@ class SearchPalette extends SuggestModal<Hit> {
 
   private useHit(hit: Hit, event: MouseEvent | KeyboardEvent): void {
     if (Keymap.isModEvent(event) || !event.altKey) return void openPlace(this.crosswire, hit, event);
-    const { editor, file } = this.app.workspace.activeEditor ?? {};
+    const active = this.app.workspace.activeEditor;
+    // A note in Reading view still has an editor, out of sight.
+    const reading = active instanceof MarkdownView && active.getMode() === "preview";
+    const { editor, file } = active ?? {};
     const note = noteAt(this.crosswire, hit);
-    if (!editor) new Notice("Open a note to insert the link into.");
+    if (!editor || reading) new Notice("To insert a link, edit a note first.");
     else editor.replaceSelection(note ? this.app.fileManager.generateMarkdownLink(note, file?.path ?? "") : hit.path);
   }
 

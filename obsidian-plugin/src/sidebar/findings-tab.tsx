@@ -4,7 +4,6 @@ import { bySeverity } from "../findings/store";
 import { type Finding, SEVERITIES } from "../protocol";
 import { attempt } from "../ui/actions";
 import { IconButton, Message, Paged, Section } from "../ui/controls";
-import { moveBetweenLinks } from "../ui/keyboard";
 import { useCrosswire } from "../ui/mount";
 import { Unanswered } from "../ui/readiness";
 import { useQuery } from "../ui/use-query";
@@ -37,7 +36,7 @@ export function FindingsTab() {
   return (
     <>
       <FilterBar source={source ?? []} groups={groups} visible={visible} />
-      <div ref={list} class="crosswire-scroll" tabIndex={-1} onKeyDown={moveBetweenLinks}>
+      <div ref={list} class="crosswire-scroll" tabIndex={-1}>
         {!source && <Unanswered error={health.error} />}
         {source && visible.length === 0 && <NothingToShow source={source} />}
         {severities.map((each) => (

@@ -1,5 +1,4 @@
 import { Message } from "../ui/controls";
-import { moveBetweenLinks } from "../ui/keyboard";
 import { useCrosswire } from "../ui/mount";
 import { EntityRow } from "../ui/place-link";
 import { Answered } from "../ui/readiness";
@@ -14,7 +13,7 @@ export function NextTab() {
   const answer = useQuery("next", { limit: LIMIT }, ["graph", "findings"]);
   if (sidecar.status.value?.tasks === 0) return <NoPlans />;
   return (
-    <div class="crosswire-scroll" onKeyDown={moveBetweenLinks}>
+    <div class="crosswire-scroll">
       <Answered answer={answer}>
         {({ tasks, ready, waiting }) =>
           tasks.length === 0 ? (

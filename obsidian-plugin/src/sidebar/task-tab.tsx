@@ -1,13 +1,11 @@
-import type { Dependent, Entity, FootprintFile, FootprintReply } from "../protocol";
-import { labelOf } from "../protocol";
+import { groupedBy } from "../grouping";
+import { type Dependent, type Entity, type FootprintFile, type FootprintReply, labelOf } from "../protocol";
 import { Icon, Message, Paged, Section, StatusBadge } from "../ui/controls";
-import { moveBetweenLinks } from "../ui/keyboard";
 import { EntityRow, Location, PlaceLink } from "../ui/place-link";
 import { Answered } from "../ui/readiness";
 import { useOpenNote } from "../ui/use-open-note";
 import { useQuery } from "../ui/use-query";
 import { counted, titleOf } from "../wording";
-import { groupedBy } from "../grouping";
 
 const FIRST_ROWS = 10;
 const FIRST_DEPENDENTS = 3;
@@ -17,7 +15,7 @@ export function TaskTab() {
   const note = useOpenNote();
   const answer = useQuery("footprint", note && { id: note.path }, ["graph", "findings", "tiers"]);
   return (
-    <div class="crosswire-scroll" onKeyDown={moveBetweenLinks}>
+    <div class="crosswire-scroll">
       {note ? (
         <Answered answer={answer}>
           {(reply) => (reply.work.length > 0 ? <Footprint {...reply} /> : <NoTask />)}
@@ -47,6 +45,7 @@ function Footprint({ work, files, omitted, repository, complete }: FootprintRepl
     ),
   ]);
   const neighbours = [...groupedBy(meetings, ({ task }) => [task.id]).values()];
+  const sharedFirst = [...files].sort((a, b) => b.others.length - a.others.length);
   const [main] = work;
   return (
     <>
@@ -70,7 +69,7 @@ function Footprint({ work, files, omitted, repository, complete }: FootprintRepl
         </Paged>
       </Section>
       <Section title="Files" count={files.length + omitted}>
-        <Paged items={files} first={FIRST_ROWS}>
+        <Paged items={sharedFirst} first={FIRST_ROWS}>
           {(file) => <FileRow key={file.file.id} {...file} inRepository={repository !== null} />}
         </Paged>
         {omitted > 0 && <p class="crosswire-caption">And {counted(omitted, "more file")}.</p>}
@@ -89,6 +88,7 @@ function Footprint({ work, files, omitted, repository, complete }: FootprintRepl
 function FileRow({
   file,
   location,
+  others,
   dependents,
   dependent_count,
   inRepository,
@@ -102,6 +102,7 @@ function FileRow({
           <code class="crosswire-title">{place.path}</code>
           {inRepository && <span class="crosswire-score">{location === null ? "Not there yet" : usage}</span>}
         </div>
+        <Occupants tasks={others} />
       </PlaceLink>
       <Paged items={dependents} first={FIRST_DEPENDENTS}>
         {(dependent) => <DependentRow key={dependent.file.id} {...dependent} />}
@@ -116,13 +117,18 @@ function DependentRow({ file, line, tasks }: Dependent) {
     <li>
       <PlaceLink place={place}>
         <Location place={place} />
-        {tasks.length > 0 && (
-          <div class="crosswire-location">
-            <Icon name="users" />
-            <span class="crosswire-file">{tasks.map(titleOf).join(", ")}</span>
-          </div>
-        )}
+        <Occupants tasks={tasks} />
       </PlaceLink>
     </li>
+  );
+}
+
+function Occupants({ tasks }: { tasks: Entity[] }) {
+  if (tasks.length === 0) return null;
+  return (
+    <div class="crosswire-location crosswire-occupants">
+      <Icon name="users" />
+      <span class="crosswire-file">{tasks.map(titleOf).join(", ")}</span>
+    </div>
   );
 }

@@ -1,11 +1,11 @@
 // Finds the sidecar's program, or a sidecar that is running. Nothing here is read from the vault, which may be a
 // stranger's.
-import { access, constants, readFile, realpath } from "node:fs/promises";
+import { access, constants, readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Endpoint } from "../protocol";
 import { parseEndpoint } from "./endpoint";
-import { cacheFolders, chosenProgram, type System, usualPrograms } from "./locations";
+import { cacheFolders, chosenProgram, programPointer, type System, usualPrograms } from "./locations";
 
 export function thisSystem(): System {
   return { platform: process.platform, home: homedir(), env: process.env };
@@ -14,9 +14,9 @@ export function thisSystem(): System {
 export async function findProgram(system: System, setting: string): Promise<string | null> {
   const candidates = setting.trim()
     ? [chosenProgram(system, setting)]
-    : [...(await readFromCaches(system, "program")).map((path) => path.trim()), ...usualPrograms(system)];
+    : [(await textOf(programPointer(system))).trim(), ...usualPrograms(system)];
   for (const candidate of candidates) {
-    if (candidate && (await isExecutable(candidate))) return candidate;
+    if (candidate && (await isProgram(candidate))) return candidate;
   }
   return null;
 }
@@ -25,18 +25,20 @@ export async function findProgram(system: System, setting: string): Promise<stri
 export async function findEndpoint(system: System, vault: string): Promise<Endpoint | null> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(await realpath(vault)));
   const key = Array.from(new Uint8Array(digest, 0, 8), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const texts = await readFromCaches(system, join("vaults", key, "sidecar.json"));
+  const texts = await Promise.all(
+    cacheFolders(system).map((cache) => textOf(join(cache, "vaults", key, "sidecar.json"))),
+  );
   return texts.map(parseEndpoint).find(Boolean) ?? null;
 }
 
-async function readFromCaches(system: System, file: string): Promise<string[]> {
-  const reads = await Promise.allSettled(cacheFolders(system).map((folder) => readFile(join(folder, file), "utf8")));
-  return reads.flatMap((read) => (read.status === "fulfilled" ? [read.value] : []));
+function textOf(file: string): Promise<string> {
+  return readFile(file, "utf8").catch(() => "");
 }
 
-function isExecutable(path: string): Promise<boolean> {
-  return access(path, constants.X_OK).then(
-    () => true,
+/** A folder counts as executable too, and a clone of Crosswire has the program's name. */
+function isProgram(path: string): Promise<boolean> {
+  return Promise.all([stat(path), access(path, constants.X_OK)]).then(
+    ([about]) => about.isFile(),
     () => false,
   );
 }

@@ -32,6 +32,12 @@ export function cacheFolders(system: System): string[] {
     .map((folder) => posix.join(folder, PROGRAM_NAME));
 }
 
+/** The file in which `crosswire install` names the program. */
+export function programPointer(system: System): string {
+  const paths = pathsOf(system);
+  return paths.join(system.env.CROSSWIRE_HOME || paths.join(system.home, ".config", PROGRAM_NAME), "program");
+}
+
 /** PATH, then the folders that an app started from the Dock or a launcher does not have in its PATH. */
 export function usualPrograms(system: System): string[] {
   const { platform, home, env } = system;

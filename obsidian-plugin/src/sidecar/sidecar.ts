@@ -110,37 +110,45 @@ export class Sidecar {
 
   /** Lasts as long as the connection. Gives the state in which that leaves us, or what went wrong. */
   private async connectOnce(stopped: AbortSignal): Promise<SidecarState | string> {
-    const launched = await this.launch(stopped);
-    const endpoint = launched ?? (await findEndpoint(thisSystem(), this.vault));
+    // Until the last one has gone, it would be taken for somebody else's.
+    await this.lastExit;
+    const reached = (await this.attach(stopped)) ?? (await this.launch(stopped));
+    if (!(reached instanceof Connection)) return reached;
     stopped.throwIfAborted();
-    if (!endpoint) return { name: "missing" };
+    await this.catchUp(reached, stopped);
+    await reached.closed;
+    return "The connection to it closed.";
+  }
 
+  /** Tried before the program, which under Flatpak may be in sight and yet unable to run. */
+  private async attach(stopped: AbortSignal): Promise<Connection | SidecarState | null> {
+    const endpoint = this.process?.running ? null : await findEndpoint(thisSystem(), this.vault);
+    return endpoint && this.greet(endpoint, stopped).catch(() => null);
+  }
+
+  private async launch(stopped: AbortSignal): Promise<Connection | SidecarState> {
+    if (!this.process?.running) {
+      const program = await findProgram(thisSystem(), this.programSetting());
+      stopped.throwIfAborted();
+      if (!program) return { name: "missing" };
+      this.appendToLog(`Starting ${program}\n`);
+      this.process = new SidecarProcess(program, this.vault, (text) => this.appendToLog(text));
+    }
+    return this.greet(await this.process.endpoint, stopped);
+  }
+
+  private async greet(endpoint: Endpoint, stopped: AbortSignal): Promise<Connection | SidecarState> {
+    stopped.throwIfAborted();
+    this.disconnect();
     const connection = new Connection(endpoint, (push) => !stopped.aborted && this.receive(push));
     this.connection = connection;
     try {
       await connection.hello();
+      return connection;
     } catch (error) {
       if (errorCode(error) === PROTOCOL_MISMATCH) return { name: "mismatch", version: endpoint.version };
-      if (!launched) return { name: "missing" };
       throw error;
     }
-    stopped.throwIfAborted();
-    await this.catchUp(connection, stopped);
-    await connection.closed;
-    return "The connection to it closed.";
-  }
-
-  private async launch(stopped: AbortSignal): Promise<Endpoint | null> {
-    if (!this.process?.running) {
-      // Until the last one has gone, a new one would only defer to it.
-      await this.lastExit;
-      const program = await findProgram(thisSystem(), this.programSetting());
-      stopped.throwIfAborted();
-      if (!program) return null;
-      this.appendToLog(`Starting ${program}\n`);
-      this.process = new SidecarProcess(program, this.vault, (text) => this.appendToLog(text));
-    }
-    return this.process.endpoint;
   }
 
   private async catchUp(connection: Connection, stopped: AbortSignal): Promise<void> {

@@ -1,9 +1,9 @@
+import { normalizePath } from "obsidian";
 import type { SimilarHit } from "../protocol";
 import { HitSummary } from "../search/hit";
 import { Activity } from "../sidebar/activity";
 import { Message } from "../ui/controls";
 import { SIMILAR_ICON } from "../ui/icons";
-import { moveBetweenLinks } from "../ui/keyboard";
 import { useCrosswire } from "../ui/mount";
 import { PlaceLink } from "../ui/place-link";
 import { Answered, WhenReady } from "../ui/readiness";
@@ -20,7 +20,7 @@ export function SimilarNotes() {
   const answer = useQuery("similar", note && { path: note.path, top_k: TOP_K }, ["similar", "tiers"]);
   return (
     <WhenReady>
-      <div class="crosswire-scroll" onKeyDown={moveBetweenLinks}>
+      <div class="crosswire-scroll">
         {note ? (
           <Answered answer={answer}>
             {({ hits }) =>
@@ -28,7 +28,7 @@ export function SimilarNotes() {
                 <Message icon={SIMILAR_ICON} title="No similar notes" />
               ) : (
                 <>
-                  <p class="crosswire-caption">Like “{note.basename}”</p>
+                  <p class="crosswire-caption">Like “{note.name}”</p>
                   <ul class="crosswire-list">
                     {hits.map((hit) => (
                       <SimilarRow key={hit.id} hit={hit} source={note.path} />
@@ -50,7 +50,7 @@ export function SimilarNotes() {
 }
 
 function SimilarRow({ hit, source }: { hit: SimilarHit; source: string }) {
-  const linked = useCrosswire().app.metadataCache.resolvedLinks[source]?.[hit.path];
+  const linked = useCrosswire().app.metadataCache.resolvedLinks[normalizePath(source)]?.[normalizePath(hit.path)];
   const parts = Object.entries(PART_NAMES).flatMap(([part, name]) => {
     const score = hit.parts[part as keyof typeof PART_NAMES];
     return score === null ? [] : `${name}: ${percent(score)}`;

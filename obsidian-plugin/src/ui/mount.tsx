@@ -3,6 +3,7 @@ import { Component, ItemView, Modal, type Plugin } from "obsidian";
 import { type ComponentType, createContext, render } from "preact";
 import { useContext } from "preact/hooks";
 import type { Crosswire } from "../crosswire";
+import { moveBetweenLinks } from "./keyboard";
 
 const CrosswireContext = createContext<Crosswire | null>(null);
 
@@ -50,6 +51,8 @@ export function registerView(plugin: Plugin, crosswire: Crosswire, { type, title
     override onload() {
       super.onload();
       this.contentEl.addClass("crosswire", "crosswire-view");
+      this.contentEl.tabIndex = -1;
+      this.registerDomEvent(this.contentEl, "keydown", moveBetweenLinks);
       this.register(mount(crosswire, this.contentEl, Content));
     }
   }

@@ -44,7 +44,8 @@ export function PlaceLink({ place, class: className = "crosswire-row", onOpen, c
       source: HOVER_SOURCE,
       hoverParent: hoverParent.current,
       targetEl: event.currentTarget,
-      linktext: place.path,
+      linktext: note?.path,
+      sourcePath: "",
     });
   const drag = (event: DragEvent) => {
     const link = note && fileManager.generateMarkdownLink(note, crosswire.openNote.value ?? "");
@@ -79,7 +80,11 @@ export function Location({ place, label }: { place: Place; label?: string }) {
       <span class="crosswire-file">{name}</span>
       {place.line ? <span>:{place.line}</span> : null}
       {!noteAt(crosswire, place) && <Icon name="external-link" />}
-      {nameAt > 0 && <span class="crosswire-folder">{place.path.slice(0, nameAt - 1)}</span>}
+      {nameAt > 0 && (
+        <span class="crosswire-folder">
+          <span>{place.path.slice(0, nameAt - 1)}</span>
+        </span>
+      )}
     </div>
   );
 }

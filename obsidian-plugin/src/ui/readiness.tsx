@@ -79,6 +79,12 @@ function Advice() {
       {label}
     </button>
   );
+  const wayOutOfSandbox = (process.env.FLATPAK_ID ?? process.env.SNAP) && (
+    <>
+      <p>A Flatpak or Snap app may be unable to start it. If so, leave this running in a terminal:</p>
+      <Copyable text={`crosswire serve --vault ${vault}`} />
+    </>
+  );
 
   switch (state.name) {
     case "starting":
@@ -99,11 +105,10 @@ function Advice() {
             Crosswire reads your plans with a small program that runs on this computer. It needs Python 3.11 or later.
             In a clone of the Crosswire repository, run:
           </p>
-          <Copyable text={`python scripts/start.py ${vault}`} />
-          <p>Or install it yourself, from the same folder:</p>
-          <Copyable text={`pip install .\ncrosswire install ${vault}`} />
-          <p>If Obsidian is a Flatpak or Snap and cannot start programs, leave this running in a terminal:</p>
-          <Copyable text={`crosswire serve --vault ${vault}`} />
+          <Copyable text={`${process.platform === "win32" ? "py" : "python3"} scripts/start.py ${vault}`} />
+          <p>If it is installed already, this tells the plugin where:</p>
+          <Copyable text={`crosswire install ${vault}`} />
+          {wayOutOfSandbox}
           <p>Crosswire connects by itself as soon as it is there.</p>
         </>
       );
@@ -112,9 +117,9 @@ function Advice() {
         <>
           <p>
             The plugin is version {version} and the sidecar is version {state.version}, and they do not understand each
-            other. Install the plugin that came with the sidecar, then reload Obsidian:
+            other. End any sidecar left from before an update, install the matching plugin, and reload Obsidian:
           </p>
-          <Copyable text={`crosswire install ${vault}`} />
+          <Copyable text={`crosswire stop --vault ${vault}\ncrosswire install ${vault}`} />
           {retry("Try again")}
         </>
       );
@@ -133,6 +138,7 @@ function Advice() {
             {retry("Restart now")}
             <button onClick={() => showLog(crosswire)}>Show log</button>
           </div>
+          {wayOutOfSandbox}
           <p>For a diagnosis, run:</p>
           <Copyable text={`crosswire doctor --vault ${vault}`} />
         </>

@@ -1,10 +1,10 @@
-import type { TFile } from "obsidian";
 import { noteAt } from "../navigation";
 import { useCrosswire } from "./mount";
 
-/** Null also when the open file is an image, a canvas or the like. */
-export function useOpenNote(): TFile | null {
+/** `path` is the sidecar's. Null also when the open file is an image, a canvas or the like. */
+export function useOpenNote(): { path: string; name: string } | null {
   const crosswire = useCrosswire();
   const path = crosswire.openNote.value;
-  return path === null ? null : noteAt(crosswire, { path });
+  const file = path && noteAt(crosswire, { path });
+  return file ? { path, name: file.basename } : null;
 }

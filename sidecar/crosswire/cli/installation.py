@@ -1,5 +1,6 @@
 """The built plugin, and its place in a vault."""
 
+import os
 import sysconfig
 from pathlib import Path
 from shutil import which
@@ -7,7 +8,6 @@ from shutil import which
 import crosswire
 from crosswire.errors import InvalidRequestError, UnavailableError
 from crosswire.vault.atomic import write_atomically
-from crosswire.vault.location import cache_home
 from crosswire.vault.obsidian import config_folder
 
 PLUGIN_FILES = ("main.js", "manifest.json", "styles.css")
@@ -27,8 +27,12 @@ def plugin_folder(vault: Path) -> Path:
 
 
 def program_pointer() -> Path:
-    """Where the plugin learns which program to run. Outside the vault, so that a shared vault never decides that."""
-    return cache_home() / "program"
+    """Where the plugin learns which program to run. Outside the vault, so that a shared vault never decides that.
+
+    The place is the same on every system: Obsidian does not see a shell's `XDG_*` variables, nor what the Microsoft
+    Store's Python writes under `AppData`.
+    """
+    return Path(os.environ.get("CROSSWIRE_HOME") or Path.home() / ".config/crosswire") / "program"
 
 
 def install_plugin(vault: Path) -> Path:

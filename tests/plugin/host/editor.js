@@ -21,6 +21,7 @@ const sourceStyles = EditorView.decorations.compute(["doc"], ({ doc }) => {
 /** A real CodeMirror editor, which saves on Ctrl+S. */
 export class MarkdownView extends ItemView {
   file = null;
+  mode = "source";
   pluginExtensions = new Compartment();
   cm = new EditorView({ parent: this.contentEl });
   editor = { replaceSelection: (text) => this.cm.dispatch(this.cm.state.replaceSelection(text)) };
@@ -31,6 +32,10 @@ export class MarkdownView extends ItemView {
 
   getDisplayText() {
     return this.file?.basename ?? "";
+  }
+
+  getMode() {
+    return this.mode;
   }
 
   get line() {

@@ -123,8 +123,7 @@ export class SuggestModal extends Modal {
       this.renderSuggestion(value, item);
     }
     if (this.#values.length > 0) this.#select(0);
-    else if (this.inputEl.value)
-      this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: this.emptyStateText });
+    else this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: this.emptyStateText });
   }
 
   #select(index) {

@@ -57,6 +57,7 @@ export function nodeModules({ platform, env, home }) {
       constants: { X_OK: 1 },
       access: (...args) => bridge("access", ...args),
       readFile: (...args) => bridge("readFile", ...args),
+      readdir: (...args) => bridge("readdir", ...args),
       realpath: (...args) => bridge("realpath", ...args),
       async stat(file) {
         const { size, isFile } = await bridge("stat", file);

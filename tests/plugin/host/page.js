@@ -1,6 +1,6 @@
 // The test host: a small stand-in for the Obsidian app, which loads the built plugin as the app does. Files, processes
 // and sockets are real, by way of the test's Node process (support/bridge.js).
-import "./dom-helpers.js";
+import { moveToNewWindow } from "./dom-helpers.js";
 import * as state from "@codemirror/state";
 import * as view from "@codemirror/view";
 import { Component, debounce, Events, Keymap, Platform } from "obsidian-test-mocks/obsidian";
@@ -11,12 +11,12 @@ import { Modal, Notice, SuggestModal } from "./modals.js";
 import { nodeModules, openedOutside } from "./node.js";
 import { Plugin } from "./plugin.js";
 import { openSettings, PluginSettingTab, Setting } from "./settings.js";
-import { Vault } from "./vault.js";
+import { normalizePath, Vault } from "./vault.js";
 import { ItemView } from "./view.js";
 import { Workspace } from "./workspace.js";
 
 const obsidian = {
-  ...{ Component, debounce, Events, Keymap, Platform },
+  ...{ Component, debounce, Events, Keymap, normalizePath, Platform },
   ...{ editorInfoField, editorLivePreviewField, ItemView, MarkdownView, Modal, Notice, Plugin },
   ...{ PluginSettingTab, setIcon, Setting, SuggestModal },
 };
@@ -83,6 +83,10 @@ class Host {
 
   viewOf(type) {
     return this.app.workspace.getLeavesOfType(type)[0].view;
+  }
+
+  popOut(type) {
+    moveToNewWindow(this.viewOf(type).leaf.containerEl);
   }
 
   /** The open note, and the line (from 1) that has the cursor. */

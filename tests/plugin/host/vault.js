@@ -1,17 +1,27 @@
 import { Events } from "obsidian-test-mocks/obsidian";
 import { basename, extname, join } from "pathe";
 
-function describe(path) {
-  return { path, extension: extname(path).slice(1), basename: basename(path, extname(path)) };
+export function normalizePath(path) {
+  return path.replace(/[\u00a0\u202f]/g, " ").normalize("NFC");
 }
 
-/** Real files. As in the app, dot-folders are invisible, and an event follows the write. */
+function describe(onDisk) {
+  const path = normalizePath(onDisk);
+  return { path, onDisk, extension: extname(path).slice(1), basename: basename(path, extname(path)) };
+}
+
+/** Real files. As in the app, dot-folders are invisible, paths are normalized, and an event follows the write. */
 export class Vault extends Events {
   constructor(root, paths) {
     super();
     this.root = root;
     this.adapter = { getBasePath: () => root };
-    this.files = new Map(paths.filter((path) => !/(^|\/)\./.test(path)).map((path) => [path, describe(path)]));
+    this.files = new Map(
+      paths
+        .filter((path) => !/(^|\/)\./.test(path))
+        .map(describe)
+        .map((file) => [file.path, file]),
+    );
   }
 
   getFileByPath(path) {
@@ -19,7 +29,7 @@ export class Vault extends Events {
   }
 
   read(file) {
-    return bridge("readFile", join(this.root, file.path), "utf8");
+    return bridge("readFile", join(this.root, file.onDisk), "utf8");
   }
 
   async write(path, text) {

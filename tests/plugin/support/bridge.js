@@ -1,7 +1,7 @@
 // Does in Node what the host page cannot: files and processes.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { access, mkdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { access, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 
 export async function writeWithFolders(file, text) {
@@ -24,7 +24,7 @@ export async function connectBridge(page) {
   const children = [];
   const tell = (...message) => page.evaluate((args) => window.fromChild(...args), message).catch(() => {});
   const calls = {
-    ...{ access, readFile, realpath, rename, rm, writeFile: writeWithFolders },
+    ...{ access, readdir, readFile, realpath, rename, rm, writeFile: writeWithFolders },
     stat: (file) => stat(file).then((about) => ({ size: about.size, isFile: about.isFile() })),
     spawn(id, program, args, options) {
       const child = spawn(program, args, options);

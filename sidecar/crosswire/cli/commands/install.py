@@ -18,4 +18,5 @@ def command(target: Target, folder: Path | None) -> None:
         say_json({"installed": str(installed)})
     else:
         say("Installed the plugin in ", bold(str(installed)), ".")
-        say("In Obsidian, open the folder as a vault and switch on Crosswire under Settings → Community plugins.")
+        say("Open the vault in Obsidian, or reload it if it is open. Then, under Settings → Community plugins, turn on")
+        say("community plugins and switch on Crosswire.")

@@ -1,0 +1,5 @@
+from members import Member
+
+
+def lend(member: Member, variety: str) -> None:
+    member.borrowed.append(variety)

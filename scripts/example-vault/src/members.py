@@ -1,0 +1,7 @@
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Member:
+    name: str
+    borrowed: list[str] = field(default_factory=list)

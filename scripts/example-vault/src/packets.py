@@ -1,0 +1,9 @@
+from dataclasses import dataclass
+
+from catalogue import Variety
+
+
+@dataclass(frozen=True)
+class Packet:
+    variety: Variety
+    harvest_year: int
