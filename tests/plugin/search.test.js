@@ -80,7 +80,7 @@ test("Similar notes follows the open note and the vault's changes", async () => 
 });
 
 test("a duplicate is rejected, brought back and confirmed, and the graph can link the pair", async ({ skip }) => {
-  const body = "Members download their invoices as one CSV file from the billing page, with dates, totals and tax.";
+  const body = "Members download their invoices\nas one CSV file from the billing page, with dates, totals and tax.";
   const twice = (id) => task(id, { status: "todo", title: "Export invoices as CSV", body });
   const app = await openVault(
     { ...NOTES, "billing/export.md": twice("BILL-1"), "reports/csv.md": twice("REP-7") },
@@ -102,6 +102,7 @@ test("a duplicate is rejected, brought back and confirmed, and the graph can lin
   await text(app.sidebar.getByRole("status")).toContain("Marked as the same work.");
 
   await app.openNote("billing/export.md");
+  await texts(app.page.locator(".crosswire-mark")).toEqual(["# Export invoices as CSV"]);
   await app.command("show-similar");
   await text(app.page.locator('[data-type="crosswire-similar"] .crosswire-score').first()).toBe("Duplicate");
 

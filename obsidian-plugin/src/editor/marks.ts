@@ -15,7 +15,7 @@ export function marksIn(doc: Text, path: string, findings: readonly Finding[]): 
     const here = finding.subjects.filter(
       (subject) => subject.origin === "vault" && normalizePath(subject.path) === path,
     );
-    for (const line of new Set(here.flatMap((subject) => lineOf(doc, subject) ?? []))) {
+    for (const line of new Set(here.flatMap((subject) => lineOf(doc, subject, finding) ?? []))) {
       marks.set(line, [...(marks.get(line) ?? []), finding]);
     }
   }
@@ -23,8 +23,13 @@ export function marksIn(doc: Text, path: string, findings: readonly Finding[]): 
 }
 
 /** A finding speaks of the saved file. Unsaved edits may have moved its line, or already changed it. */
-function lineOf(doc: Text, { line, evidence }: Subject): number | null {
-  const expected = evidence.replace(/…$/, "").slice(0, COMPARED_LENGTH).trim();
+function lineOf(doc: Text, { line, evidence, title }: Subject, { kind }: Finding): number | null {
+  // A duplicate's evidence sums up the note, and need not be any one line of it.
+  return nearest(doc, line, evidence) ?? (kind === "duplicate_work" ? nearest(doc, line, title) : null);
+}
+
+function nearest(doc: Text, line: number, text: string): number | null {
+  const expected = text.replace(/…$/, "").slice(0, COMPARED_LENGTH).trim();
   const matches = (number: number) => number >= 1 && number <= doc.lines && doc.line(number).text.includes(expected);
   for (let distance = 0; distance <= (expected ? SEARCH_DISTANCE : 0); distance++) {
     const found = [line + distance, line - distance].find(matches);

@@ -80,7 +80,7 @@ function SubjectRow({ subject }: { subject: Subject }) {
             <span class="crosswire-file">{path}</span>
           </div>
         )}
-        {evidence && <code class="crosswire-evidence">{evidence}</code>}
+        {evidence && evidence !== subject.title && <code class="crosswire-evidence">{evidence}</code>}
       </PlaceLink>
     </li>
   );

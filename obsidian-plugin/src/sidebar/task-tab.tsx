@@ -39,9 +39,13 @@ const pathOf = (file: Entity) => file.path ?? labelOf(file.id);
 
 function Footprint({ work, files, omitted, repository, complete }: FootprintReply) {
   const meetings = files.flatMap(({ file, others, dependents }) => [
-    ...others.map((task) => ({ task, how: `also changes ${pathOf(file)}` })),
+    ...others.map((task) => ({ task, theirs: file.id, how: `also changes ${pathOf(file)}` })),
     ...dependents.flatMap((dependent) =>
-      dependent.tasks.map((task) => ({ task, how: `changes ${pathOf(dependent.file)}, which uses ${pathOf(file)}` })),
+      dependent.tasks.map((task) => ({
+        task,
+        theirs: dependent.file.id,
+        how: `changes ${pathOf(dependent.file)}, which uses ${pathOf(file)}`,
+      })),
     ),
   ]);
   const neighbours = [...groupedBy(meetings, ({ task }) => [task.id]).values()];
@@ -57,15 +61,18 @@ function Footprint({ work, files, omitted, repository, complete }: FootprintRepl
       )}
       <Section title="Who else is there" count={neighbours.length}>
         <Paged items={neighbours} first={FIRST_ROWS}>
-          {([first, ...more]) =>
-            first && (
-              <EntityRow
-                key={first.task.id}
-                entity={first.task}
-                details={more.length > 0 ? [first.how, counted(more.length, "more file")] : [first.how]}
-              />
-            )
-          }
+          {(ways) => {
+            const [first, more] = [ways[0], new Set(ways.map(({ theirs }) => theirs)).size - 1];
+            return (
+              first && (
+                <EntityRow
+                  key={first.task.id}
+                  entity={first.task}
+                  details={more > 0 ? [first.how, counted(more, "more file")] : [first.how]}
+                />
+              )
+            );
+          }}
         </Paged>
       </Section>
       <Section title="Files" count={files.length + omitted}>
