@@ -32,14 +32,6 @@ MAX_PROCESSES = 4
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 15.0, 1800.0
 
 
-class _EmbeddingWorkers(Workers):
-    """Each holds a model, so there are few. A sidecar leaves half of the cores alone."""
-
-    def __init__(self, engine: Engine) -> None:
-        super().__init__(engine.pause, BACKGROUND_NICENESS)
-        self._size = min(max((os.cpu_count() or 1) // (2 if engine.is_sidecar else 1), 1), MAX_PROCESSES)
-
-
 class Model:
     def __init__(self, engine: Engine, kind: ModelKind) -> None:
         # Read when numpy loads. Its threads would spin after every query, and wait for each other on a busy machine.
@@ -49,7 +41,9 @@ class Model:
         self.vectors = VectorTable(engine.store, kind)
         self.files: ModelFiles | None = None
         self._embedder: Embedder | None = None
-        self._workers = _EmbeddingWorkers(engine)
+        # Each worker holds a model, so there are few. A sidecar leaves half of the cores alone.
+        cores = (os.cpu_count() or 1) // (2 if engine.is_sidecar else 1)
+        self._workers = Workers(engine.pause, BACKGROUND_NICENESS, min(max(cores, 1), MAX_PROCESSES))
         self._download: asyncio.Future[ModelFiles] | None = None
         self._progress = (0, 0)
         self._retry_at, self._patience = 0.0, FIRST_RETRY_SECONDS
