@@ -57,6 +57,12 @@ def test_an_agent_picks_claims_and_releases_work(shop):
             "release_task",
         }
 
+        assert tools["search"].input_schema["properties"]["strategy"]["type"] == "string"
+        assert "search takes: query, top_k" in await call("search", query="basket", limit=1)
+        assert (await call("search", query="basket", strategy=None))["hits"]
+        [warning] = (await call("graph_search", query="callers of refund"))["found"]["warnings"]
+        assert "Nothing is called “refund”" in warning
+
         [overlap] = (await call("find_contention", kind="file_overlap"))["findings"]
         assert overlap["severity"] == "warning"
         [claim] = (await call("check_claims", paths=[str(shop.root / "shop/cart.py")], task="SHOP-2"))["claims"]

@@ -11,7 +11,9 @@ from crosswire.protocol.knowledge import ASK, MAX_HOPS, AskParams, AskReply
 from crosswire.protocol.search import SEARCH, Hit, Query, Route, Score, SearchParams, Strategy
 from crosswire.protocol.similarity import SIMILAR, SimilarParams, SimilarReply
 
-HitStart = Annotated[int, Meta(ge=0, le=800, description="The `next_offset` of the page before.")]
+# A search gives at most 1,000 hits, and one more than a page is asked for.
+LAST_HIT_START = 899
+HitStart = Annotated[int, Meta(ge=0, le=LAST_HIT_START, description="The `next_offset` of the page before.")]
 Corpus = Annotated[Literal["notes", "code"], Meta(description="What to search.")]
 
 
@@ -27,7 +29,9 @@ class Hits(Struct):
 
 def paged_search(ask: Ask, params: SearchParams, offset: int) -> Hits:
     reply = ask(SEARCH, replace(params, top_k=offset + params.top_k + 1))
-    return Hits(reply.route, *page(reply.hits, offset, params.top_k), reply.corrections, reply.warnings)
+    hits, next_offset = page(reply.hits, offset, params.top_k)
+    next_offset = next_offset if next_offset and next_offset <= LAST_HIT_START else None
+    return Hits(reply.route, hits, next_offset, reply.corrections, reply.warnings)
 
 
 class SearchArguments(Arguments, frozen=True):

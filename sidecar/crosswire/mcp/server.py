@@ -27,7 +27,18 @@ def _schema(shape: type) -> dict[str, Any]:
     """MCP wants an object at the top, where msgspec puts a reference."""
     _, definitions = msgspec.json.schema_components([shape])
     top: dict[str, Any] = definitions.pop(shape.__name__)
-    return {**top, "$defs": definitions} if definitions else top
+    typed: dict[str, Any] = _with_typed_enums({**top, "$defs": definitions} if definitions else top)
+    return typed
+
+
+def _with_typed_enums(schema: Any) -> Any:
+    """Some models' APIs refuse a choice of values that does not state their type."""
+    if isinstance(schema, list):
+        return list(map(_with_typed_enums, schema))
+    if not isinstance(schema, dict):
+        return schema
+    is_enum = isinstance(values := schema.get("enum"), list) and all(isinstance(each, str) for each in values)
+    return ({"type": "string"} if is_enum else {}) | {key: _with_typed_enums(each) for key, each in schema.items()}
 
 
 def _described(tool: Tool) -> types.Tool:
@@ -55,10 +66,14 @@ def _bounded(value: Any, name: str, cut: dict[str, int]) -> Any:
 
 
 def _result(tool: Tool, resident: Resident, arguments: dict[str, Any]) -> types.CallToolResult:
+    # Models that must fill in every argument give null for those that they would leave out.
+    given = {name: value for name, value in arguments.items() if value is not None}
     try:
-        reply = tool.run(resident.call, shaped(arguments, tool.arguments))
+        reply = tool.run(resident.call, shaped(given, tool.arguments))
     except (CrosswireError, msgspec.ValidationError, OSError) as error:
-        return types.CallToolResult(content=[types.TextContent(type="text", text=str(error))], is_error=True)
+        names = tool.arguments.__struct_fields__
+        hint = f". {tool.name} takes: {', '.join(names)}." if given.keys() - names else ""
+        return types.CallToolResult(content=[types.TextContent(type="text", text=f"{error}{hint}")], is_error=True)
     cut: dict[str, int] = {}
     data = _bounded(msgspec.to_builtins(reply), tool.name, cut)
     texts = [dumps(data).decode(), *(f"`{name}` was cut to a length of {most}." for name, most in cut.items())]

@@ -64,7 +64,7 @@ async def _search_notes(engine: Engine, params: SearchParams) -> SearchReply:
                 return SearchReply(route, exact, {"graph": 1.0})
     reply = await _retrieve(engine, query, params, route)
     if params.strategy in ("hybrid", "graph"):
-        reply.warnings += _unknown_ids(engine, query)
+        reply.warnings += _unknown_subject(engine, query, params)
     taken = {hit.path for hit in exact}
     reply.hits = [*exact, *(hit for hit in reply.hits if params.expand or hit.path not in taken)][: params.top_k]
     return reply
@@ -94,10 +94,10 @@ async def _ask_graph(engine: Engine, query: Query, params: SearchParams) -> Sear
     return None
 
 
-def _unknown_ids(engine: Engine, query: Query) -> list[str]:
-    """A question about an id that nothing has was searched for as text, which is easy to take for its answer."""
+def _unknown_subject(engine: Engine, query: Query, params: SearchParams) -> list[str]:
+    """A question about a name that nothing has was searched for as text, which is easy to take for its answer."""
     for question in questions_in(query.text):
-        if looks_like_id(question.subject):
+        if looks_like_id(question.subject) or (question.subject and params.strategy == "graph"):
             try:
                 find_entity(engine.graph(), question.subject)
             except UnknownEntityError as error:

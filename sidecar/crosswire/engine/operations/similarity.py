@@ -1,4 +1,5 @@
 from operator import itemgetter
+from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
@@ -43,6 +44,8 @@ LONGEST_TITLE = 200
 async def similar(engine: Engine, params: SimilarParams) -> SimilarReply:
     if (params.path is None) == (params.text is None):
         raise InvalidRequestError("Give either `path` or `text`.")
+    if params.path and (full := Path(params.path)).is_relative_to(engine.vault):
+        params = replace(params, path=full.relative_to(engine.vault).as_posix())
     source_id = _source_id(engine.graph(), params)
     lexical, text = await engine.tiers.finish(LexicalTier), engine.tiers.get(TextTier)
     if not engine.is_sidecar:
