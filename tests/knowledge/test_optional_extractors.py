@@ -13,6 +13,7 @@ from crosswire.knowledge.choice import Choice, load_choice, save_choice
 from crosswire.store.extractions import Extractions
 from tests.knowledge.stand_in import StandIn
 from tests.support import until
+from tests.terminal import converse, needs_terminal
 
 KEY = "sk-never-to-be-shown"
 PROVIDERS = ["ollama", "openai", "anthropic"]
@@ -188,3 +189,15 @@ def test_kept_results_that_cannot_be_read_are_left_alone_and_questions_are_still
     assert vault.write({"r.md": "## Risks\n- Flood"}).ask("ask", question="List the risks")["kind"] == "list"
     assert str(file) in str(knowledge(vault, "status").exception)
     assert file.read_bytes() == before
+
+
+@needs_terminal
+def test_a_person_is_asked_for_prices_and_for_consent(vault, server):
+    setup = ["knowledge", "setup", "--endpoint", server.url]
+    assert converse(vault, setup, "OpenAI", "other-model", "1", "2")[0] == 0
+    assert (load_choice().name, load_choice().price) == ("openai:other-model", (1, 2))
+    status, shown = converse(vault, ["knowledge", "sync"], "")
+    assert (status, server.requests) == (2, [])
+    assert f"4 passages for openai:other-model at {server.url}" in shown
+    assert converse(vault, ["knowledge", "sync"], "y")[0] == 0
+    assert len(server.requests) == 4

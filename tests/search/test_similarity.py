@@ -4,6 +4,7 @@ import pytest
 
 from crosswire.errors import InvalidRequestError, UnknownEntityError
 from tests.search.notes import TOPICS, WORK, all_work, marked, paths, work
+from tests.terminal import converse, needs_terminal
 
 
 def duplicates(vault):
@@ -117,6 +118,7 @@ def test_a_confirmed_pair_needs_no_model(vault):
     vault.write(all_work()).ask("verdict", first="T-3", second="T-4")
     assert duplicates(vault) == [["task:T-3", "task:T-4"]]
     assert "confirmed" in vault.run("duplicates").stdout
+    assert "is confirmed as the same work" in vault.findings("duplicate_work")[0]["message"]
     (vault.root / "T-4.md").unlink()
     assert (duplicates(vault), similar_edges(vault)) == ([], [])
     assert vault.ask("verdict", first="task:T-3", second="task:T-4", undo=True)["verdict"] is None
@@ -140,3 +142,17 @@ def test_a_close_rewording_is_not_taken_for_a_template(vault, contextual):
     text = "Sign-in is refused for fifteen minutes once five passwords in a row were wrong."
     vault.write(all_work() | work("T-9", "Lock an account after repeated failed sign-ins", text))
     assert ["task:T-3", "task:T-9"] in duplicates(vault)
+
+
+@needs_terminal
+def test_a_person_is_asked_about_each_pair(vault, contextual):
+    vault.write(all_work())
+    status, shown = converse(vault, ["resolve"], "")
+    assert status == 0
+    assert "Export reports as CSV" in shown
+    converse(vault, ["resolve"], "maybe", "No")
+    assert [each["verdict"] for each in vault.ask("duplicates", rejected=True)["pairs"]] == ["rejected"]
+
+
+def test_a_note_may_be_given_by_its_full_path(vault):
+    assert vault.write(all_work()).ask("similar", path=str(vault.root / "T-1.md"))["hits"][0]["path"] == "T-2.md"

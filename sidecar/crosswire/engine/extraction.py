@@ -56,8 +56,8 @@ def run(choice: Choice, kept: Extractions, passages: Mapping[str, str], *, conse
                 outcome, silences = _extract(extractor, text), 0
             except NoReplyError as error:
                 tally.unanswered, silences = tally.unanswered + 1, silences + 1
-                # The service may have done the work, and charge for it.
-                tally.cost += price.of(*most)
+                # The service may have done the work at each try, and charge for it.
+                tally.cost += price.of(*most) * (1 + choice.retries)
                 tally.stopped = f"{error}." if silences == MAX_SILENCES_IN_A_ROW else ""
             except UnavailableError as error:
                 tally.stopped = str(error)

@@ -26,7 +26,7 @@ from crosswire.protocol.knowledge import (
     Provider,
 )
 
-PROVIDERS = click.Choice(get_args(Provider))
+PROVIDERS = click.Choice(get_args(Provider), case_sensitive=False)
 DOLLARS = click.FloatRange(0, 1_000_000)
 
 
@@ -58,14 +58,22 @@ def setup(target: Target, **options: Any) -> None:
     if not options["provider"]:
         if not sys.stdin.isatty():
             raise InvalidRequestError(f"Give --provider: one of {', '.join(PROVIDERS.choices)}.")
-        options["provider"] = click.prompt("Provider", "ollama", type=PROVIDERS, err=True)
-        if options["provider"] in DEFAULT_MODELS and not options["model"]:
-            options["model"] = click.prompt("Model", DEFAULT_MODELS[options["provider"]], err=True)
+        _ask_for(options)
     if options["provider"] == "spacy" and options["model"] and Path(options["model"]).is_dir():
         options["model"] = str(Path(options["model"]).resolve())
     choice = save_choice({name: value for name, value in options.items() if value is not None})
     _tell_sidecar(target)
     target.show(choice, _show_choice)
+
+
+def _ask_for(options: dict[str, Any]) -> None:
+    provider = options["provider"] = click.prompt("Provider", "ollama", type=PROVIDERS, err=True)
+    if provider in DEFAULT_MODELS and not options["model"]:
+        options["model"] = click.prompt("Model", DEFAULT_MODELS[provider], err=True)
+    if provider in KEY_VARIABLES and options["model"] != DEFAULT_MODELS[provider]:
+        for name, way in (("input_price", "sent"), ("output_price", "received")):
+            if options[name] is None:
+                options[name] = click.prompt(f"Dollars for a million tokens {way}", type=DOLLARS, err=True)
 
 
 def _tell_sidecar(target: Target) -> None:
@@ -126,7 +134,8 @@ def sync(target: Target, yes: bool, only_estimate: bool, budget: float | None, r
     summary = (
         f"Read {counted(tally.read, 'passage')} for ${tally.cost:.4f}; {tally.failed:,} of the replies were unusable."
     )
-    target.show(tally, lambda _: say(summary if passages else "Up to date."))
+    idle = "Up to date." if choice.name else "No optional extractor is chosen. See `crosswire knowledge setup`."
+    target.show(tally, lambda _: say(summary if passages else idle))
     if tally.stopped or tally.unanswered:
         left = f"{counted(status.pending, 'passage')} left; run this again to go on."
         raise UnavailableError(f"{tally.stopped or 'Some requests got no answer.'}\n{left}")

@@ -51,10 +51,10 @@ def command(target: Target, threshold: float, limit: int, confirm: Ids, reject: 
 
 
 def _ask_about(target: Target, reply: PairList) -> None:
-    answers = click.Choice(["y", "n", "s", "q"], case_sensitive=False)
+    answers = click.Choice(["y", "n", "s", "q", "yes", "no", "skip", "quit"], case_sensitive=False)
     for pair in reply.pairs:
         show_pair(pair)
-        answer = click.prompt("The same work? Yes, no, skip or quit", type=answers, default="s")
+        answer = click.prompt("The same work? (y)es, (n)o, (s)kip or (q)uit", "s", type=answers, show_choices=False)[0]
         if answer == "q":
             return
         if answer != "s":
