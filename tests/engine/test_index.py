@@ -1,13 +1,17 @@
+import asyncio
 import json
 import os
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from itertools import count
 
 import pytest
 
+from crosswire.engine.engine import Engine
 from crosswire.errors import SettingsError, UnavailableError
+from scripts.bench.vaults import ordinary
 from tests.support import Vault, git, task
 
 PAIR = {"a.md": task("A", files=["x.py"], body="[[b]] #tag"), "b.md": task("B", files=["x.py"])}
@@ -176,3 +180,18 @@ def test_the_empty_folder_of_an_unmounted_drive_is_not_taken_for_the_vault(vault
     with pytest.raises(UnavailableError, match="unmounted"):
         vault.ask("health")
     assert len(vault.write(PAIR).findings()) == 1
+
+
+def test_a_save_makes_the_index_do_no_more_work_in_a_larger_vault(tmp_path):
+    async def steps_for_a_save(notes):
+        vault, steps = Vault(tmp_path / str(notes)).write(dict(ordinary(notes))), count()
+        engine = Engine(vault.place)
+        await engine.take_in()
+        engine.store.connection.set_progress_handler(lambda: next(steps) < 0, 1)
+        vault.write({"New.md": task("T-new", "doing", files=["src/area0/part0.py"], depends_on=["T-1"])})
+        await engine.refresh(["New.md"])
+        await engine.close()
+        return next(steps)
+
+    small, large = (asyncio.run(steps_for_a_save(notes)) for notes in (100, 1000))
+    assert 0 < large < 1.5 * small

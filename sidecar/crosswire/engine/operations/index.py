@@ -63,8 +63,8 @@ def _paths_to_reindex(engine: Engine, params: ReindexParams) -> set[str]:
 async def stats(engine: Engine, _: NoParams) -> StatsReply:
     await engine.tiers.finish(TextTier)
     await engine.tiers.get(TeamTier).review(ask=False)
-    graph, tables = engine.graph(), engine.tables
-    work = [graph.entity(each) for each in tables.work.standings()]
+    tables = engine.tables
+    work = tables.entities.entities(tables.work.standings()).values()
     shown, _dismissed = engine.board.split(tables.findings.all())
     return StatsReply(
         notes=tables.files.count_notes(),
