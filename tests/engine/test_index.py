@@ -31,11 +31,16 @@ def test_a_restart_reads_only_what_changed(vault):
     assert vault.ask("reindex", file="a.md", force=True)["read"] == 1
 
 
-def test_a_warm_health_loads_no_heavy_library(vault):
-    vault.write(PAIR, days_ago=1).ask("reindex")
+def loaded_by_health(vault):
     command = [sys.executable, "-X", "importtime", "-m", "crosswire", "health"]
     report = subprocess.run(command, cwd=vault.root, capture_output=True, text=True, check=True).stderr
-    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
+
+
+def test_health_loads_only_the_libraries_that_it_needs(vault):
+    assert loaded_by_health(vault.write(PAIR, days_ago=1)) & {"sqlite_utils", "numpy"} == {"sqlite_utils"}
+    vault.ask("reindex")
+    loaded = loaded_by_health(vault)
     assert "sqlite3" in loaded
     assert not loaded & {"aiohttp", "markdown_it", "networkx", "numpy", "rich", "sqlite_utils", "tree_sitter", "yaml"}
 

@@ -34,6 +34,8 @@ class LazyGroup(click.Group):
             if not module.startswith(error.name or "?"):
                 raise
             return None
+        # Click would cut it off at the edge of the terminal.
+        command.short_help = (command.help or "").partition("\n\n")[0]
         return command
 
 

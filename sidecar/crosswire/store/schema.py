@@ -3,11 +3,27 @@
 import importlib
 import pkgutil
 import sqlite3
-from contextlib import closing
-
-from sqlite_utils import Database
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import crosswire.store
+
+
+@contextmanager
+def _not_importing(*modules: str) -> Iterator[None]:
+    hidden = [name for name in modules if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
+# sqlite-utils would load these only to learn their column types, which takes thrice as long as loading itself.
+with _not_importing("numpy", "pandas"):
+    from sqlite_utils import Database
 
 
 def create_schema(connection: sqlite3.Connection) -> None:
