@@ -1,7 +1,9 @@
 import asyncio
+import os
 import random
 import shutil
 import subprocess
+import time
 from contextlib import suppress
 
 import pytest
@@ -56,3 +58,26 @@ def test_following_changes_gives_what_a_fresh_look_does(repo, seed):
             assert (seen(followed), followed.untracked) == (seen(fresh), fresh.untracked)
 
     asyncio.run(follow())
+
+
+def test_a_checkout_is_not_read_while_git_rewrites_it(repo):
+    lock = repo.root / ".git/index.lock"
+
+    async def midway():
+        lock.touch()
+        repo.write({"src/a.py": "half done"})
+        reading = asyncio.create_task(read_checkout(repo.root))
+        await asyncio.wait([reading], timeout=0.2)
+        repo.write({"src/a.py": source()})
+        lock.unlink()
+        return await reading
+
+    assert asyncio.run(midway()).edits == {}
+
+
+@pytest.mark.parametrize(("content", "age"), [(b"", 3600), (b"the index of a commit whose hook is running", 0)])
+def test_other_locks_hold_nothing_up(repo, content, age):
+    lock = repo.root / ".git/index.lock"
+    lock.write_bytes(content)
+    os.utime(lock, (time.time() - age,) * 2)
+    assert asyncio.run(asyncio.wait_for(read_checkout(repo.root), 20)).head

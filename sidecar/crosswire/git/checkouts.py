@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -19,6 +20,7 @@ OPERATIONS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "
 SHARED_STATE = ("packed-refs", "reftable", "config", "info", "shallow")
 # A change of one of these bears on other paths than its own.
 FAR_REACHING = frozenset({".git", ".gitignore", ".gitattributes"})
+LONGEST_SWITCH_SECONDS = 30
 
 
 def own_git_folder(root: Path) -> Path:
@@ -95,6 +97,8 @@ class Checkout:
 async def read_checkout(root: Path, paths: Collection[str] = ()) -> Checkout:
     """Given paths, it has only what lies at and below them."""
     git, own = Git(root), own_git_folder(root)
+    while _is_being_rewritten(own):
+        await asyncio.sleep(0.05)
     checkout = Checkout(root, in_operation=any((own / name).exists() for name in OPERATIONS))
     options = ["-z", "--branch", "--no-ahead-behind"]
     # People turn this off where listing the rest would take minutes, as in a home folder kept in git.
@@ -130,6 +134,14 @@ async def read_checkout(root: Path, paths: Collection[str] = ()) -> Checkout:
     for path in await _filtered(git, unstaged):
         del checkout.edits[path]
     return checkout
+
+
+def _is_being_rewritten(git_folder: Path) -> bool:
+    """Midway through a switch or a pull, git's work would pass for edits. Its lock is empty until the files are done."""
+    with suppress(OSError):
+        lock = (git_folder / "index.lock").stat()
+        return not lock.st_size and abs(time.time() - lock.st_mtime) < LONGEST_SWITCH_SECONDS
+    return False
 
 
 async def _read_again(known: Checkout, changed: set[str]) -> Checkout:
