@@ -137,7 +137,7 @@ async def read_checkout(root: Path, paths: Collection[str] = ()) -> Checkout:
 
 
 def _is_being_rewritten(git_folder: Path) -> bool:
-    """Midway through a switch or a pull, git's work would pass for edits. Its lock is empty until the files are done."""
+    """Midway through a switch or a pull, git's work would pass for edits. Until it is done, its lock is empty."""
     with suppress(OSError):
         lock = (git_folder / "index.lock").stat()
         return not lock.st_size and abs(time.time() - lock.st_mtime) < LONGEST_SWITCH_SECONDS
