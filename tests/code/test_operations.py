@@ -81,6 +81,27 @@ def test_impact_of_a_symbol_a_task_a_folder_and_a_module(shop):
     assert depths(shop.ask("impact", target="shop.checkout")["dependents"]) == {"web/view.py": 1}
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("shop/cart.py:5", "function:shop/cart.py#Cart.total"),
+        ("cart.py:1", "file:shop/cart.py"),
+        ("SHOP/Cart.py", "file:shop/cart.py"),
+        ("Shop", "file:shop"),
+    ],
+)
+def test_a_target_as_people_type_it(shop, typed, meant):
+    assert shop.ask("impact", target=typed)["target"]["id"] == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("shop/crat.py", "shop/cart.py"), ("shp/cart.py", "shop/cart.py"), ("Cart.totl", "Cart.total")]
+)
+def test_a_mistyped_target_gets_the_nearest(shop, typed, meant):
+    with pytest.raises(UnknownEntityError, match=f"The nearest:\n.*{meant}"):
+        shop.ask("impact", target=typed)
+
+
 def test_pages_add_up(shop):
     first = shop.ask("impact", target="money.py", limit=2)
     rest = shop.ask("impact", target="money.py", limit=2, offset=first["next_offset"])

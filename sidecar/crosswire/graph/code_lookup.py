@@ -1,16 +1,19 @@
 """Finding the code that someone means, and the files that work claims."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from crosswire.code.facts import scope_id, symbols_of
 from crosswire.code.keys import (
     CODE_TYPES,
     SYMBOL_TYPES,
     Repository,
     file_id,
+    folder_of,
     key_of,
     name_of,
     path_of,
@@ -21,12 +24,15 @@ from crosswire.code.keys import (
 from crosswire.code.language import SUFFIXES
 from crosswire.errors import UnknownEntityError
 from crosswire.graph.claims import claims_covering, covers, preload_claims_covering
-from crosswire.graph.lookup import candidate_list, find_entity
+from crosswire.graph.lookup import candidate_list, find_entity, meanings
 from crosswire.graph.view import GraphView, label, type_of
 from crosswire.protocol.base import Node
 from crosswire.store.code import CodeTables
 from crosswire.store.work import Claim
 from crosswire.vault.scan import is_note
+
+MOST_COMPARED = 2000
+_FILE_AND_LINE = re.compile(r"(.+\.[a-z]+):(\d{1,9})")
 
 
 class CodeView:
@@ -48,10 +54,25 @@ class CodeView:
                 raise UnknownEntityError(f"“{text}” could mean any of these:\n{candidate_list(self.graph, ids)}")
             if ids:
                 return ids[0]
+        if not meanings(self.graph, text) and (near := self._near(text)):
+            raise UnknownEntityError(f"Nothing is called “{text}”. The nearest:\n{candidate_list(self.graph, near)}")
         return find_entity(self.graph, text)
+
+    def _near(self, text: str) -> list[str]:
+        """Among the files of the folder or of the name that it gives, and the members of the class that it gives."""
+        from rapidfuzz import fuzz, process
+
+        path = self._key(text)
+        keys = [*self.tables.in_folder(folder_of(path), MOST_COMPARED), *self.tables.named(name_of(path))]
+        members = [each for owner in self.symbols(text.rpartition(".")[0]) for each in self.members(owner)]
+        spellings = {file_id(key): key for key in keys} | {each: symbol_name(each) for each in members}
+        return [each for _, _, each in process.extract(path, spellings, scorer=fuzz.ratio, score_cutoff=80)]
 
     def _readings(self, text: str) -> Iterator[list[str]]:
         path = self._key(text.removeprefix("file:"))
+        if place := _FILE_AND_LINE.fullmatch(text):
+            files = next(filter(None, self._readings(place[1])), [])
+            yield [self._at_line(each, int(place[2])) for each in files if type_of(each) == "file"]
         keys = [path] if path.startswith("/") else [each.key(path) for each in self.repositories]
         keys += [f"/{path}"]
         if not is_note(path):
@@ -61,7 +82,16 @@ class CodeView:
             yield [file_id(key) for key in self.tables.named(name_of(path)) if key.endswith(f"/{path}")]
         yield self.symbols(text) if "#" not in text else self._symbols_in_file(*path.rsplit("#", 1))
         yield [each for family in SUFFIXES if self.edges.node(each := f"module:{family}/{text}")]
-        yield [file_id(key) for key in keys if key and self.tables.at_spot(key.casefold()) and not is_note(key)][:1]
+        for key in keys if path and not is_note(path) else ():
+            found = self.tables.at_spot(key.casefold())
+            yield [file_id(each[: len(key)]) for each in found[:1]]
+
+    def _at_line(self, file: str, line: int) -> str:
+        """The innermost symbol there, or else the file."""
+        facts = self.tables.facts(label(file))
+        scopes = symbols_of(facts) if facts else {}
+        around = [dotted for dotted, scope in scopes.items() if scope.line <= line <= scope.end_line]
+        return scope_id(label(file), max(around, key=len), facts) if facts and around else file
 
     def node(self, node_id: str) -> Node:
         """A file that is only imported or named has no row to give its path within its repository."""
@@ -69,10 +99,11 @@ class CodeView:
         return replace(node, path=path_of(node.label)) if node.type == "file" else node
 
     def _key(self, typed: str) -> str:
-        if os.path.isabs(typed):
+        if os.path.isabs(typed) and "\0" not in typed:
+            real = Path(os.path.realpath(typed))
             for each in self.repositories:
-                if Path(typed).is_relative_to(each.folder):
-                    return each.key("/".join(Path(typed).relative_to(each.folder).parts))
+                if real.is_relative_to(each.folder):
+                    return each.key("/".join(real.relative_to(each.folder).parts))
         return typed.replace("\\", "/").removeprefix("./").rstrip("/")
 
     def symbols(self, written: str) -> list[str]:

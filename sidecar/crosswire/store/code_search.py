@@ -59,10 +59,6 @@ class CodeSearchTables:
     def keys(self) -> list[str]:
         return self._store.column("SELECT DISTINCT key FROM code_documents ORDER BY key")
 
-    def count(self) -> int:
-        count: int = self._store.value("SELECT count(*) FROM code_documents")
-        return count
-
     def gists(self, key: str) -> dict[str, str]:
         return dict(self._store.rows("SELECT vector_key, gist FROM code_documents WHERE key = ? AND gist != ''", key))
 

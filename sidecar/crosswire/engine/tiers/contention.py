@@ -10,6 +10,7 @@ from crosswire.engine.tier import Tier
 from crosswire.engine.tiers.branches import BranchTier
 from crosswire.engine.tiers.code import CodeTier
 from crosswire.engine.workers import batched
+from crosswire.git.pace import Pace
 from crosswire.protocol.index import TierStatus
 from crosswire.store.backlog import Backlog
 
@@ -36,6 +37,7 @@ class ContentionTier(Tier):
         self._claimed: dict[str, dict[str, Claim]] = {}
         self._contacts: list[Contact] = []
         self._code_version: int | None = None
+        self._grounds: object = None
 
     def _may_contend(self) -> bool:
         return bool(self.engine.repos) and self._code.tables.has_rival_claims()
@@ -56,7 +58,7 @@ class ContentionTier(Tier):
             entries, version = self._backlog.peek(), self._code.version
             hub = hub_size(self._code.tables.count_sources())
             if entries or version != self._code_version:
-                await self._find_contacts(hub)
+                await self._find_contacts(version, hub)
                 with engine.store.transaction():
                     self._backlog.done(entries)
                 self._code_version = None
@@ -66,22 +68,29 @@ class ContentionTier(Tier):
         self._code_version = version
         engine.report(review(self._code.view(), self._claimed, self._contacts, edits, hub))
 
-    async def _find_contacts(self, hub: float) -> None:
+    async def _find_contacts(self, version: int, hub: float) -> None:
         from crosswire.conflicts.indirect_contention import contact_at
 
-        claimed: defaultdict[str, dict[str, Claim]] = defaultdict(dict)
+        claims: list[Claim] = []
+        lineages = []
         for batch in batched(self.engine.tables.work.units("in_progress"), ITEMS_PER_SLICE):
-            view = self._code.view()
-            for claim in (claim for work in batch for claim in view.graph.claims_of(work)):
-                for key in view.files_of(claim):
-                    claimed[key][claim.entity] = claim
+            graph = self.engine.graph()
+            claims += [claim for work in batch for claim in graph.claims_of(work)]
+            lineages += map(graph.lineage, batch)
             await self.engine.pause()
+        # A claim may cover thousands of files, and most saves change none.
+        if (grounds := (version, claims, lineages)) == self._grounds:
+            return
+        claimed: defaultdict[str, dict[str, Claim]] = defaultdict(dict)
+        async for claim in Pace(self.engine.pause)(claims):
+            for key in self._code.view().files_of(claim):
+                claimed[key][claim.entity] = claim
         contacts: list[Contact] = []
         for keys in batched(sorted(claimed), ITEMS_PER_SLICE):
             view = self._code.view()
             contacts += filter(None, (contact_at(view, claimed, key, hub) for key in keys))
             await self.engine.pause()
-        self._claimed, self._contacts = dict(claimed), contacts
+        self._claimed, self._contacts, self._grounds = dict(claimed), contacts, grounds
 
     async def _edits(self) -> dict[str, list[Edit]]:
         from crosswire.conflicts.indirect_contention import Edit
