@@ -5,6 +5,7 @@ import pytest
 
 from crosswire.errors import InvalidRequestError, UnavailableError, UnknownEntityError
 from tests.code.projects import files_in, with_code
+from tests.git.repos import Repo
 from tests.support import Vault, task, until
 
 SHOP = files_in(
@@ -227,6 +228,12 @@ def test_the_commands(shop):
     assert "CALLS function:shop/checkout.py#pay" in output("trace", "Cart.total", "--repository", "vault")
     assert "task:T-1" in output("hotspots")
     assert json.loads(output("communities", "--json"))["total"] >= 2
+
+
+def test_a_path_typed_in_a_worktree_means_the_same_file(shop, tmp_path):
+    worktree = Repo(shop.root).commit().worktree(tmp_path / "agent", "-b", "agent")
+    done = shop.run("impact", "cart.py", "--json", cwd=worktree.root / "shop")
+    assert json.loads(done.stdout)["target"]["id"] == "file:shop/cart.py"
 
 
 def test_a_sidecar_answers_from_the_code_as_it_is_now(shop):

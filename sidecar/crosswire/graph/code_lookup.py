@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,6 +30,7 @@ from crosswire.graph.view import GraphView, label, type_of
 from crosswire.protocol.base import Node
 from crosswire.store.code import CodeTables
 from crosswire.store.work import Claim
+from crosswire.vault.location import in_main_checkout
 from crosswire.vault.scan import is_note
 
 MOST_COMPARED = 2000
@@ -101,9 +103,9 @@ class CodeView:
     def _key(self, typed: str) -> str:
         if os.path.isabs(typed) and "\0" not in typed:
             real = Path(os.path.realpath(typed))
-            for each in self.repositories:
-                if real.is_relative_to(each.folder):
-                    return each.key("/".join(real.relative_to(each.folder).parts))
+            for path, each in product((in_main_checkout(real), real), self.repositories):
+                if path.is_relative_to(each.folder):
+                    return each.key("/".join(path.relative_to(each.folder).parts))
         return typed.replace("\\", "/").removeprefix("./").rstrip("/")
 
     def symbols(self, written: str) -> list[str]:
