@@ -88,6 +88,8 @@ def test_seven_long_items_across_passages_and_notes_come_back_whole_and_alone(va
         "What are the seven threat models?",
         "How many threat models are there?",
         "threat models",
+        "Can you give me a complete list of the threat models we've documented?",
+        "Summarize all threat models mentioned in my notes",
     ],
 )
 def test_the_wording_of_a_list_question_does_not_matter(vault, question):
@@ -188,3 +190,52 @@ def test_the_command_answers_from_the_files_as_they_are_with_or_without_a_sideca
     reply = json.loads(vault.run("ask", "List the risks", "--json").stdout)
     assert reply["items"] == [{"text": "Drought", "path": "a.md", "line": 2, "group": "Risks"}]
     assert reply["sources"] == [{"path": "a.md", "line": 2, "quote": "Drought"}]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        {
+            "a.md": "We face three threat models. The first two are:\n- Theft\n- Fraud",
+            "b.md": "## Threat models\n- Flood",
+        },
+        {"a.md": "This lists our threat models.\n\n- Theft\n- Fraud", "b.md": "## Threat models\n- Flood"},
+        {"a.md": "Our threat models are theft, fraud and flood."},
+        {"a.md": "# Threat models I\n- Theft\n- Fraud", "b.md": "# Threat models II\n- Flood"},
+        {"a.md": "# Threat model catalogue\n- Theft\n- Fraud", "b.md": "## Threat models\n- Flood"},
+        {f"{n}.md": f"**Threat model:** {name}" for n, name in enumerate(("Theft", "Fraud", "Flood"))},
+        {"a.md": "## Threat models\n**Theft**\n\nA.\n\n**Fraud**\n\nB.\n\n**Flood**\n\nC."},
+        {"a.md": "## Threat models\n- Theft\n- Fraud\n- Flood\n\nSee also:\n- Ops"},
+        {"a.md": "## Threat models\n- Theft\n- Fraud\n- Flood", "b.md": "- [ ] Review threat models\n  - Ask Ana"},
+        {"a.md": "Threat models: Theft, Fraud", "b.md": "## Threat models\n- Flood"},
+        {f"{name}.md": "#threat-model\n\nText." for name in ("Theft", "Fraud", "Flood")},
+        {"a.md": "".join(f"## {name} threat model\nText.\n- Low\n" for name in ("Theft", "Fraud", "Flood"))},
+        {"a.md": "## Threat models\n### Physical\n- Theft\n- Flood\n### Money\n- Fraud"},
+        {"a.md": "## Threat models\n- Theft\n- Fraud\n## Continued\n- Flood\n## Owners\n- Ana"},
+        {"a.md": "- Lunch\n- Threat model 1: Theft\n- Threat model 2: Fraud\n- Threat model 3: Flood"},
+        {"a.md": "| Owner | Threat model |\n|-|-|\n| Ana | Theft |\n| Bo | Fraud |\n| Cy | Flood |"},
+        {"a.md": "# Threat models\n## 1. Theft\nA.\n## 2. Fraud\nB.\n## 3. Flood\nC.\n## Review schedule\nD."},
+    ],
+)
+def test_further_shapes_of_one_list(vault, notes):
+    vault.write({"Ops.md": "## Deployment models\n- Blue\n- Green\n\n## Reviews\nWe review each threat yearly."})
+    assert texts(vault, "List all threat models") == []
+    found = texts(vault.write(notes), "List all threat models")
+    assert len(found) == 3
+    assert all(name in " ".join(found).lower() for name in ("theft", "fraud", "flood"))
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How do I deploy the API?", ["Test", "Push", "Test"]),
+        ("Which formats does the importer support?", ["CSV"]),
+        ("Who attended the kickoff?", ["Ana"]),
+        ("Give me examples of social gating", ["Stigma"]),
+    ],
+)
+def test_a_question_need_not_use_the_label(vault, question, expected):
+    vault.write({"a.md": "# Deploying the API\n## Steps\n1. Test\n2. Push\n3. Test\n## Rollback\n1. Revert"})
+    vault.write({"b.md": "The importer supports:\n- CSV\n\nIt does not support:\n- XML"})
+    vault.write({"Kickoff.md": "## Attendees\n- Ana\n## Social gating\n- Stigma"})
+    assert texts(vault, question) == expected

@@ -159,11 +159,14 @@ def test_no_query_is_an_error(vault):
     client = vault.write({"a.md": "NEAR the OR gate, AND NOT far. 字", "t.md": task("T-1")}).serve().client()
     rng = random.Random(1)
     pieces = [*"\"'*^:-+(){}[],.#%_\\/ \n\0é字🎉İß", "NEAR", "OR", "tag:", "path:", "status:", "type:", "body:", "gate"]
+    pieces += ["file:", " NOT ", "\u200d", "\u0301", "**", "™", "ﷺ", "v1.2", "ﬀ"]
     pieces += ["what blocks ", "who modifies ", "T-1", "status of "]
     for query in [
         "",
         "x" * 50_000,
         "字" * 50_000,
+        "=" * 99_000,
+        f"a{'.' * 99_000}a",
         *("".join(rng.choices(pieces, k=rng.randint(1, 6))) for _ in range(300)),
     ]:
         for hit in client.ask("search", query=query, strategy=rng.choice(["hybrid", "graph"]))["hits"]:

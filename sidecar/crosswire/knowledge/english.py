@@ -94,5 +94,6 @@ PREDICATE_OF_VERB: dict[str, Predicate] = {
 BOILERPLATE = word_set(
     """overview introduction intro summary background context conclusion reference seealso note readme index task spec
     plan design proposal research requirement implementationplan implementationtask description status example source
-    link todo untitled quickstart content tableofcontent appendix changelog furtherreading related why"""
+    link todo untitled quickstart content tableofcontent appendix changelog furtherreading related why
+    decision consequence"""
 )

@@ -12,6 +12,8 @@ CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _PIECE = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?")
 _TERM = re.compile(rf"[{CJK}]+|\d+(?:\.\d+)*|[^\W\d_{CJK}]+(?:\+\+|#)?")
 _IS_CJK = re.compile(f"[{CJK}]")
+# Of the scripts before those of `CJK`. Leaving those out instead would take milliseconds to compile.
+_SPACED_LETTER = r"(?=[\0-\u1fff])[^\W_]"
 _ARTICLE = re.compile(r"(?:the|an?) +(?=\S{2})", re.IGNORECASE)
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -124,6 +126,6 @@ def _pattern(name: str) -> str:
     ending = "(?:y|ies)" if units[-1] == "y" else re.escape(units[-1]) + plural
     gap = r"[\W_]{0,2}" if len(pieces) > 1 else r"[-_ ]?" if len(units) > 5 else ""
     body = gap.join([*map(re.escape, units[:-1]), ending])
-    before = "" if _IS_CJK.match(units[0]) else rf"(?<![^\W_{CJK}])"
-    after = "" if _IS_CJK.match(units[-1]) else rf"(?![^\W_{CJK}]|\+\+|#|(?<=\d)\.\d)"
+    before = "" if _IS_CJK.match(units[0]) else f"(?<!{_SPACED_LETTER})"
+    after = "" if _IS_CJK.match(units[-1]) else rf"(?!{_SPACED_LETTER}|\+\+|#|(?<=\d)\.\d)"
     return f"{before}(?{'' if cased else 'i'}:{body}){after}"

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from crosswire.knowledge.english import INFLECTED, VERBS
 
-Form = Literal["list", "relation", "shared", "about"]
+Form = Literal["list", "relation", "relation or list", "shared", "about"]
 
 _POLITE = re.compile(r"^(?:(?:please|can you|could you|would you|i want to know)[, ]+)+|[, ]+please$", re.IGNORECASE)
 _TIED = r"(?:related|connected|linked|tied|associated)"
@@ -14,6 +14,8 @@ _FORMS: list[tuple[Form, str]] = [
     ("shared", r"wh(?:at|ich)(?: \w+)? (?:do|does|did) (?P<both>.+?) (?:both |all )?(?:share|have in common)"),
     ("shared", r"wh(?:at|ich)(?: \w+)? does (?P<one>.+?) (?:share|have in common) with (?P<other>.+)"),
     ("shared", r".*\b(?:(?:common|shared)(?: \w+)? (?:to|by|between|of)|similarities between) (?P<both>.+ and .+)"),
+    ("shared", r"compare (?P<both>.+ (?:and|vs\.?) .+)"),
+    ("shared", r"compare (?P<one>.+?) (?:to|with) (?P<other>.+)"),
     ("shared", r"(?P<both>.+?)(?:之间)?(?:有什么|有哪些|的)共同.*"),
     ("relation", r".*\b(?:relation(?:ship)?s?|connections?|links?|paths?|differences?) between (?P<both>.+)"),
     ("relation", r".*\b(?:relation(?:ship)?|connection|path) (?:of|from) (?P<one>.+?) (?:to|with) (?P<other>.+)"),
@@ -32,6 +34,7 @@ _FORMS: list[tuple[Form, str]] = [
 ]
 _PATTERNS = [(form, re.compile(pattern, re.IGNORECASE)) for form, pattern in _FORMS]
 _OPENS_LIST = re.compile(r"(?:list|enumerate|name|which|what (?!is|are|do|has))", re.IGNORECASE)
+_IN_WHAT_WAY = re.compile(r"^in wh(?:at|ich) ways?\b", re.IGNORECASE)
 _EACH_OTHER = re.compile(r" (?:to|with) (?:each other|one another)$", re.IGNORECASE)
 _JOINT = re.compile(r",? and |, | & | vs\.? |和|与|、", re.IGNORECASE)
 _AUXILIARY = re.compile(r"(?:(?:how|why|where|when) )?(?:does|do|did|is|are|can|will) ", re.IGNORECASE)
@@ -56,6 +59,7 @@ class OpenEnd(NamedTuple):
 
 def parse_question(typed: str) -> Question:
     text = _EACH_OTHER.sub("", _POLITE.sub("", " ".join(typed.split()).rstrip("?？.。! ")))
+    text = _IN_WHAT_WAY.sub("how", text)
     for form, pattern in _PATTERNS:
         found = pattern.fullmatch(text)
         # “List the risks related to X” is no question about a relation.
@@ -69,8 +73,8 @@ def parse_question(typed: str) -> Question:
         words = text[opening.end() :].split()
         verbs = [at for at in range(1, len(words) - 1) if words[at] in VERBS or words[at] in INFLECTED]
         if readings := [[" ".join(words[:at]), _without_particle(words[at + 1 :])] for at in verbs[:4]]:
-            return Question("relation", text, readings)
-    return Question("list", text, [])
+            return Question("relation or list", text, readings)
+    return Question("list", text, _divisions(text))
 
 
 def _is_order(text: str) -> bool:

@@ -23,7 +23,7 @@ _POSSESSIVE = re.compile(r"['’]s\b")
 _WILDCARD = re.compile(r"[^*]*\w\*")
 _VERSION = re.compile(r"[vV]?[0-9]+(?:\.[0-9]+)+")
 SENTENCE_WORDS = 6
-PASTED_WORDS = 40
+PASTED_WORDS, PASTED_CHARS = 40, 1000
 SHORTEST_PREFIX = 2
 LONGEST_PHRASE = 64
 
@@ -79,7 +79,7 @@ def parse_query(typed: str, is_operator: Mapping[str, bool] = MappingProxyType({
 
     `is_operator` settles the `doubts` of an earlier reading.
     """
-    if "\n" in typed.strip() or len(typed.split()) > PASTED_WORDS:
+    if "\n" in typed.strip() or len(typed) > PASTED_CHARS or len(typed.split()) > PASTED_WORDS:
         return query_like(typed)
     query = Query()
     pieces: list[str] = []

@@ -89,7 +89,7 @@ def _pieces(query: Query) -> list[str]:
     tags = {f"#{each.value}" for each in query.filters}
     pieces = [piece for piece in query.text.split() if piece not in tags and piece not in _ONLY_PUNCTUATION]
     bare = (_as_read(_PUNCTUATION.sub("", piece) if words(piece) else piece) for piece in pieces)
-    return [piece for piece in bare if fold(piece).strip()]
+    return [piece for piece in bare if fold(piece).strip() and piece.isprintable()]
 
 
 def _is_symbolic(piece: str) -> bool:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # Keys and terms come ready-made, so these indexes only split them at spaces.
 AS_GIVEN = "tokenize=\"ascii tokenchars '.+#'\""
 READING = "SELECT r.id, r.path, r.data FROM readings r"
+LISTING = "SELECT id, path, labels || ' ' || context, data FROM listings CROSS JOIN listing_terms t ON t.rowid = id"
 
 
 def create_tables(db: Database) -> None:
@@ -38,6 +39,18 @@ class Placed(NamedTuple):
     id: int
     path: str
     reading: Reading
+
+
+class StoredListing(NamedTuple):
+    """`terms` are those of its labels and headings, between spaces."""
+
+    id: int
+    path: str
+    terms: str
+    data: bytes
+
+    def unpacked(self) -> Listing:
+        return unpack(self.data, Listing)
 
 
 def any_of(tokens: Iterable[str]) -> str:
@@ -106,18 +119,17 @@ class KnowledgeTables:
             AND id IN (SELECT rowid FROM note_words WHERE note_words MATCH ?)"""
         return self._store.column(sql, as_list(paths), phrase.expression)
 
-    def listings(self, label: Collection[str], terms: Collection[str], limit: int) -> list[tuple[str, Listing]]:
+    def listings(self, label: Collection[str], terms: Collection[str], limit: int) -> list[StoredListing]:
         """Lists with one of `label` in a label. Those that have the most, and the rarest, of `terms` come first."""
-        sql = """SELECT path, data FROM listings WHERE id IN (SELECT rowid FROM listing_terms
+        sql = f"""{LISTING} WHERE id IN (SELECT rowid FROM listing_terms
             WHERE listing_terms MATCH ? ORDER BY bm25(listing_terms, 1.5, 1) LIMIT ?) ORDER BY path, id"""
         rows = self._store.rows(sql, f"labels: {any_of(label)} AND {any_of(terms)}", limit)
-        return [(path, unpack(data, Listing)) for path, data in rows]
+        return list(map(StoredListing._make, rows))
 
-    def listings_in(self, paths: Collection[str], label: Collection[str], limit: int) -> list[tuple[str, Listing]]:
-        sql = f"""SELECT path, data FROM listings WHERE path {AMONG}
+    def listings_in(self, paths: Collection[str], label: Collection[str], limit: int) -> list[StoredListing]:
+        sql = f"""{LISTING} WHERE path {AMONG}
             AND +id IN (SELECT rowid FROM listing_terms WHERE listing_terms MATCH ?) ORDER BY path, id LIMIT ?"""
-        rows = self._store.rows(sql, as_list(paths), f"labels: {any_of(label)}", limit)
-        return [(path, unpack(data, Listing)) for path, data in rows]
+        return list(map(StoredListing._make, self._store.rows(sql, as_list(paths), f"labels: {any_of(label)}", limit)))
 
     def count_listings(self, term: str | None = None) -> int:
         if term is None:

@@ -191,7 +191,7 @@ def _as_typed(
     index, name, symbols = lexicon.index, name_key(query.text), symbols_in(query)
     if not query.text:
         return dict.fromkeys(heapq.nsmallest(count, allowed or ()), 1.0)
-    if not name:
+    if symbols and not name:
         having = Facets(engine.store).containing(fold(query.text.strip()), count)
         scores = {path: 1.0 for path in having if allowed is None or path in allowed}
     scores = reordered(scores, query, lexicon, engine.tables.files)

@@ -51,13 +51,20 @@ class _Answerer:
         question, named = parse_question(self._params.question), self._params.entities
         if question.form in ("relation", "shared"):
             return self._about_several(question, self._with_named(question.readings))
+        if question.form == "relation or list":
+            reply = self._about_several(question, self._with_named(question.readings))
+            return reply if reply.entities else self._list(question) or reply
         if question.form == "about" and len(named) < 2:
             return self._about(named or question.readings[0]) or self._list(question) or self._nothing()
         if listed := self._list(question):
             return listed
         if len(named) > 1:
             return self._about_several(question, [named])
-        return self._open_end(question) or self._about(named or [question.text]) or self._nothing()
+        if reply := self._open_end(question) or self._about(named or [question.text]):
+            return reply
+        # Nothing but names: “Redis and the gateway”.
+        reply = self._about_several(question, question.readings) if question.readings else self._nothing()
+        return reply if reply.entities else self._nothing()
 
     def _with_named(self, readings: list[list[str]]) -> list[list[str]]:
         """The entities given beside the question stand in for its own words, such as “it” or “they”."""
@@ -101,7 +108,9 @@ class _Answerer:
         if not topic:
             return None
         ties = sorted(ties_of(self._library, topic).values(), key=lambda tie: -tie.statement.confidence)
-        relations = [tie.statement for tie in ties[:STATEMENTS_ABOUT]]
+        surest_of_quote = {tie.statement.quote: tie.statement for tie in reversed(ties)}
+        relations = [tie.statement for tie in ties if surest_of_quote[tie.statement.quote] is tie.statement]
+        del relations[STATEMENTS_ABOUT:]
         concept, source = self._introduce(topic)
         return AskReply("about", source.quote, [concept], relations, sources=[source])
 
