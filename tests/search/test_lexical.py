@@ -69,6 +69,10 @@ def test_a_word_is_found_and_marked(vault, text, query, marks):
         ("user_id", "Set user_id.", "Set the user id."),
         ("getUser", "Call getUser().", "Call getUsers and getUserName."),
         ("universe", "The universe is big.", "A university town."),
+        ('"cat"', "A cat.", "Cats, cats."),
+        ('where did I write "reset by peer" last week', "Log: reset by peer.", "Last week a peer did a reset."),
+        ("R", "Statistics in R.", "# Rice"),
+        ("quince", "---\nfruit: pear\nfruit: quince\n---", "Nothing."),
         ("año", "Feliz año.", "El ano."),
         ("发票", "上个月的发票还没有交。", "出发。票已买。"),
         ("will self", "A novel by Will Self.", "Self care and the self."),
@@ -146,6 +150,7 @@ def test_a_match_in_the_front_matter_is_shown_there(vault):
         ("fox type:task", {"Work/b.md", "c.md"}),
         ("status:done", {"c.md"}),
         ("fox tag:none", set()),
+        ("hound -#red", {"c.md"}),
         ("fox\n-hound in a pasted text", {"a.md", "Work/b.md", "c.md"}),
     ],
 )

@@ -74,6 +74,9 @@ def document_of(path: str, text: str) -> Document:
     keys = {*names, name_key(_QUALIFIER.sub("", title)), name_key(split_humps(note.name))} - {""}
     headings = "\n".join(heading for heading in _headings(f"\n{note.body}") if heading != title)
     rest = [value for _, value in properties(note) if value != title]
+    if note.front_matter.flaws:
+        # What could not be read as a property is still text of the note.
+        rest = [note.text[: note.front_matter.end]]
     body = _as_read(EMBEDDED_DATA.sub("", "\n".join((note.body, *rest, path.rpartition("/")[0]))))
     return Document(
         title, sorted(keys), (searchable("\n".join(names.values())), searchable(headings), searchable(body))

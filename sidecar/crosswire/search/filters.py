@@ -37,9 +37,9 @@ class Sieve:
         return paths.difference(*map(self._index.matching, query.excluded))
 
     def settle(self, query: Query) -> dict[str, bool]:
-        """Which of the doubtful pieces are operators: a filter that some note passes, and a dash that none has."""
+        """Which doubtful pieces are operators: filters that are negated or fit a note, and dashes that no note has."""
         return {
-            piece: bool(self._passing(operator))
+            piece: operator.negated or bool(self._passing(operator))
             if isinstance(operator, Filter)
             else not self._is_written(piece, operator, query)
             for piece, operator in query.doubts.items()

@@ -66,6 +66,7 @@ class Query:
 
     text: str = ""
     terms: list[Term] = field(default_factory=list)
+    quoted: list[str] = field(default_factory=list)
     required: list[Pattern] = field(default_factory=list)
     excluded: list[Pattern] = field(default_factory=list)
     filters: list[Filter] = field(default_factory=list)
@@ -75,7 +76,7 @@ class Query:
 
 
 def parse_query(typed: str, is_operator: Mapping[str, bool] = MappingProxyType({})) -> Query:
-    """In a pasted text, dashes and quotation marks are its own; so are the quotation marks of a sentence.
+    """In a pasted text, dashes and quotation marks are its own. What a sentence quotes is preferred, but not required.
 
     `is_operator` settles the `doubts` of an earlier reading.
     """
@@ -104,6 +105,7 @@ def parse_query(typed: str, is_operator: Mapping[str, bool] = MappingProxyType({
             loose.append(piece[0])
         else:
             pieces.append(value)
+            query.quoted.append(value)
             query.required += [pattern] if pattern.words else []
     query.text = " ".join(pieces)
     query.is_sentence = len(loose) >= SENTENCE_WORDS or bool(_QUESTION.match(query.text))
@@ -113,6 +115,9 @@ def parse_query(typed: str, is_operator: Mapping[str, bool] = MappingProxyType({
     if 1 < len(in_order.words) <= LONGEST_PHRASE and (not query.is_sentence or _is_mostly_stop_words(in_order)):
         terms.setdefault(in_order, Term({in_order: 1.0}, ORDER_WEIGHT, extra=True))
     if query.is_sentence:
+        terms |= {
+            each: Term({each: 1.0}, extra=True) for each in query.required if each not in terms and len(each.words) > 1
+        }
         query.required = []
     else:
         _add_respellings(terms, loose)

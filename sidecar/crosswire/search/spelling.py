@@ -55,22 +55,24 @@ class Guesser:
         return any(map(self._lexicon.postings, term.forms))
 
     def _guess(self, word: str, term: Term, in_sentence: bool) -> Forms:
+        ways = [self._unfinished] if Pattern((word,), prefix=True) in term.forms else []
         if in_sentence:
-            ways = [self._unfinished] * (Pattern((word,), prefix=True) in term.forms) + [self._corrected]
+            ways += [self._corrected]
         elif self._lexicon.notes <= NOTES_READ_AT_ONCE:
-            ways = [self._begun, self._unfinished, self._within, self._corrected]
+            ways += [self._begun, self._within, self._corrected]
         else:
-            ways = [self._begun, self._unfinished, self._corrected, self._within]
+            ways += [self._begun, self._corrected, self._within]
         self.absent.append(word)
         return next(filter(None, (way(word) for way in ways)), {})
 
     def _split(self, word: str) -> Forms:
         """`healthcheck` as `health check`, `dont` as `don't`, `usa` as `U.S.A.` and `10000` as `10,000`."""
+        splits: list[tuple[str, ...]] = [(word[:at], word[at:]) for at in range(1, len(word))]
         if word.isdigit():
-            splits = [tuple(_THOUSANDS.split(word))]
-        else:
-            splits = [(word[:at], word[at:]) for at in range(1, len(word))]
-            splits += [tuple(word)] * (len(word) <= LONGEST_ACRONYM)
+            # `12` is not `1.2`.
+            splits = [each for each in splits if min(map(len, each)) > 2] + [tuple(_THOUSANDS.split(word))]
+        elif len(word) <= LONGEST_ACRONYM:
+            splits.append(tuple(word))
         return {Pattern(each): RESPELLING_WEIGHT for each in splits if self._lexicon.postings(Pattern(each))}
 
     def _begun(self, word: str) -> Forms:

@@ -101,14 +101,14 @@ def symbols_in(query: Query) -> list[str]:
     return [] if query.is_sentence else [fold(piece) for piece in _pieces(query) if _is_symbolic(piece)]
 
 
-def _share_for(typed: str, text: _Text) -> float:
+def _share_for(typed: str, text: _Text, is_quoted: bool) -> float:
     """Whoever types no accents may mean them. `user` is found in `getUserName`, but `getUser` is not."""
     piece = typed.lower()
     if (not HUMP.search(typed) and text.has(piece)) or (piece.isascii() and text.folded.has(piece)):
         return 1
     if _is_symbolic(piece):
         return WITHOUT_SYMBOLS
-    if _IDENTIFIER.search(typed):
+    if is_quoted or _IDENTIFIER.search(typed):
         return WITHOUT_IDENTIFIER
     root = _ENDING.sub("", piece)
     return WITHOUT_ENDING if text.has(root, (*_ENDINGS, f"{root[-1]}ed", f"{root[-1]}ing")) else WITHOUT_WORD
@@ -119,7 +119,8 @@ def reordered(scores: dict[str, float], query: Query, lexicon: Lexicon, files: F
     if query.is_pasted or len(scores) < 2:
         return scores
     pieces = _pieces(query)
-    phrase = [piece.lower() for piece in pieces]
+    quoted = [[piece.lower() for piece in _pieces(Query(each))] for each in query.quoted]
+    phrases = [each for each in ([piece.lower() for piece in pieces], *quoted) if len(each) > 1]
     # A note that the index did not find a word in has lost by that already.
     holders = {
         piece: None if _is_symbolic(piece) else lexicon.postings(Pattern(tuple(words(piece))))
@@ -130,9 +131,10 @@ def reordered(scores: dict[str, float], query: Query, lexicon: Lexicon, files: F
     read = islice(scores, NOTES_READ_FOR_SYMBOLS if None in holders.values() else NOTES_READ)
     for path, note in lexicon.index.ids(read).items():
         text = _Text(_as_read(f"{path}\n{(files.text(path) or '')[:MAX_CHARS_READ]}"))
-        shares[path] = WITHOUT_PHRASE if len(phrase) > 1 and not text.has_in_a_row(phrase) else 1.0
+        shares[path] = WITHOUT_PHRASE ** sum(not text.has_in_a_row(each) for each in phrases)
         for piece, notes in holders.items():
-            shares[path] *= _share_for(piece, text) if notes is None or note in notes else 1
+            if notes is None or note in notes:
+                shares[path] *= _share_for(piece, text, any(piece.lower() in each for each in quoted))
     least = min(shares.values(), default=1)
     weighed = {path: score * shares.get(path, least) for path, score in scores.items()}
     scale = max(scores.values()) / (max(weighed.values()) or 1)

@@ -186,7 +186,7 @@ async def _retrieve(engine: Engine, query: Query, params: SearchParams, route: R
 def _as_typed(
     engine: Engine, scores: dict[str, float], query: Query, allowed: Collection[str] | None, count: int
 ) -> dict[str, float]:
-    """First the notes that are called what was typed. Filters alone list their notes, and a letter its names."""
+    """First the notes that are called what was typed. Filters alone list their notes, a small letter its names."""
     lexicon = engine.tiers.get(LexicalTier).lexicon
     index, name, symbols = lexicon.index, name_key(query.text), symbols_in(query)
     if not query.text:
@@ -195,7 +195,7 @@ def _as_typed(
         having = Facets(engine.store).containing(fold(query.text.strip()), count)
         scores = {path: 1.0 for path in having if allowed is None or path in allowed}
     scores = reordered(scores, query, lexicon, engine.tables.files)
-    if len(query.text) == 1 and name.isascii() and name:
+    if len(query.text) == 1 and name.isascii() and name == query.text:
         named = index.named_from(name, count)
     else:
         named = [] if query.is_pasted else [path for _, path in index.named([name])]
