@@ -9,7 +9,7 @@ import filelock
 
 from crosswire.client.connection import Connection, PushHandler, read_endpoint
 from crosswire.errors import UnavailableError
-from crosswire.vault.location import Place
+from crosswire.vault.location import Place, explaining_cache_trouble
 
 RETRY_SECONDS = 0.02
 SECONDS_BEFORE_SAYING_SO = 2.0
@@ -42,11 +42,12 @@ def sidecar_or_lock(place: Place, on_push: PushHandler | None = None) -> Iterato
             said_so = True
             log.warning("Waiting for another crosswire process on this vault.")
         time.sleep(RETRY_SECONDS)
-    with held:
+    with held, explaining_cache_trouble():
         place.endpoint_file.unlink(missing_ok=True)
         yield None
 
 
+@explaining_cache_trouble()
 def _lock(place: Place) -> filelock.AcquireReturnProxy | None:
     try:
         return filelock.FileLock(place.lock_file, mode=0o600).acquire(blocking=False)

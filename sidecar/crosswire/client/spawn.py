@@ -37,5 +37,7 @@ def spawn_sidecar(place: Place, *, detached: bool, on_demand: bool = False) -> S
     with process.stdout as output:
         first_line = output.readline()
     if not first_line:
-        raise UnavailableError(f"The sidecar did not start (exit status {process.wait()}). See {place.log_file}.")
+        raise UnavailableError(
+            f"The sidecar did not start (exit status {process.wait()}). `crosswire serve` shows why."
+        )
     return Spawned(process, msgspec.json.decode(first_line, type=Endpoint))

@@ -46,7 +46,7 @@ class Vigil:
 
     @property
     def trouble(self) -> str:
-        return self._intake_trouble or self._watch_trouble
+        return (not self._engine.indexed and self._intake_trouble) or self._watch_trouble
 
     def watch_anew(self) -> None:
         self.close()

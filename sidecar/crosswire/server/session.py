@@ -17,9 +17,10 @@ from crosswire.protocol.wire import loads
 from crosswire.server import rpc
 from crosswire.server.engine_thread import EngineThread
 from crosswire.server.outbox import Outbox
-from crosswire.vault.location import Place, existing_folder
+from crosswire.vault.location import Place, existing_folder, explaining_cache_trouble
 
 MAX_REQUESTS_IN_FLIGHT = 256
+MAX_HELLO_BYTES = 64 * 1024
 OPERATIONS = all_operations()
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,9 @@ class Session:
         self.wants_pushes = False
 
     async def receive(self, data: str | bytes) -> None:
+        if not self.greeted and len(data) > MAX_HELLO_BYTES:
+            self.outbox.send(rpc.failure(None, UnauthorizedError(f"A hello is at most {MAX_HELLO_BYTES >> 10} KiB.")))
+            return
         try:
             message = loads(data)
         except ValueError as error:
@@ -119,7 +123,8 @@ class Session:
         if operation is STOP:
             asyncio.get_running_loop().call_soon(self._stop)
             return Done()
-        return await engine.call(operation, params)
+        with explaining_cache_trouble():
+            return await engine.call(operation, params)
 
 
 def _writes(message: object) -> bool:

@@ -14,7 +14,6 @@ from crosswire.store.database import Store, under
 from crosswire.store.graph import EDGE, EDGE_ORDER, NODE, implied_node
 
 STATE = "team mirror"
-WORK_VERSION = "team work version"
 # For each table, the queue entry that a row of it stands for.
 WATCHED = {
     "nodes": "{row}.id, '', ''",
@@ -23,7 +22,6 @@ WATCHED = {
     "claims": "{row}.entity, '', ''",
     "texts": "'note:' || {row}.path, '', ''",
 }
-WORK_TABLES = ("standings", "claims")
 EVENTS = {"INSERT": ("new",), "DELETE": ("old",), "UPDATE": ("old", "new")}
 
 
@@ -74,7 +72,6 @@ class Outbox:
             for table in WATCHED:
                 for event, rows in EVENTS.items():
                     self._store.run(_trigger(table, event, rows))
-            self._store.remember(WORK_VERSION, self.work_version() + 1)
             self.confirm(state := MirrorState())
         return state
 
@@ -105,10 +102,6 @@ class Outbox:
             self._store.run("DELETE FROM outbox WHERE number <= ?", through)
             self._store.remember(STATE, msgspec.json.encode(state))
 
-    def work_version(self) -> int:
-        """Rises whenever a standing or a claim is written."""
-        return int(self._store.recall(WORK_VERSION) or 0)
-
 
 def _trigger(table: str, event: str, rows: Sequence[str]) -> str:
     # Not INSERT OR REPLACE, which the firing statement's own OR IGNORE would override.
@@ -116,8 +109,6 @@ def _trigger(table: str, event: str, rows: Sequence[str]) -> str:
         f"DELETE FROM outbox WHERE (source, type, target) = ({entry}); INSERT INTO outbox VALUES (NULL, {entry});"
         for entry in (WATCHED[table].format(row=row) for row in rows)
     ]
-    if table in WORK_TABLES:
-        steps.append(f"UPDATE meta SET value = value + 1 WHERE key = '{WORK_VERSION}';")
     return f"CREATE TRIGGER outbox_{table}_{event} AFTER {event} ON {table} BEGIN {' '.join(steps)} END"
 
 

@@ -10,7 +10,6 @@ from contextlib import suppress
 from crosswire.errors import UnavailableError
 from crosswire.protocol.team import Difference
 from crosswire.store.mirror import MirrorState, Outbox
-from crosswire.store.team_work import WORK_KINDS
 from crosswire.team.comparison import Comparison
 from crosswire.team.local import KINDS
 from crosswire.team.membership import short_hash
@@ -101,7 +100,7 @@ class Mirror:
             self._outbox.confirm(state)
         else:
             self._state = MirrorState(self._server, self._terms, await self._remote(Part.enrol))
-            await self._confirm(work_changed=True)
+            await self._confirm()
 
     async def _compare_all(self) -> None:
         comparison, state = self.comparison, self._state
@@ -110,12 +109,12 @@ class Mirror:
             if stage == "strays":
                 async for changes in comparison.strays(kind):
                     await self._apply(changes, state.turn)
-                    await self._confirm(work_changed=kind in WORK_KINDS)
+                    await self._confirm()
             else:
                 for ids in comparison.pages(kind, state.after):
                     changes = (await comparison.nodes(ids))[0] if stage == "nodes" else await comparison.edges_from(ids)
                     await self._apply(changes, state.turn)
-                    await self._confirm(work_changed=stage == "nodes" and kind in WORK_KINDS, after=ids[-1])
+                    await self._confirm(after=ids[-1])
                     # A save need not wait for the end of a long comparison.
                     await self._send_queued()
             state.stage, state.after = (state.stage + 1 if state.stage + 1 < len(STAGES) else None), ""
@@ -135,7 +134,7 @@ class Mirror:
         self._outbox.add_edges_from(missing)
         await self._apply(changes, self._state.turn)
         await self._apply(await self.comparison.edges([entry for entry in entries if entry.type]), self._state.turn)
-        await self._confirm(work_changed=any(each.startswith(WORK_KINDS) for each in ids), through=through)
+        await self._confirm(through=through)
         return True
 
     async def _apply(self, changes: Changes, turn: int) -> None:
@@ -143,9 +142,9 @@ class Mirror:
             await self._remote(lambda part: part.apply(changes, turn))
             self.sent += changes.size
 
-    async def _confirm(self, *, work_changed: bool, through: int = 0, after: str | None = None) -> None:
+    async def _confirm(self, *, through: int = 0, after: str | None = None) -> None:
         state = self._state
-        turn = await self._remote(lambda part: part.advance(state.turn, work_changed=work_changed))
+        turn = await self._remote(lambda part: part.advance(state.turn))
         if turn is None:
             raise OutOfTurnError
         state.turn, state.after = turn, state.after if after is None else after

@@ -26,7 +26,7 @@ ROWS_PER_STATEMENT = 2500
 
 VAULT = "MATCH (v:Vault {key: $vault})"
 EACH_ROW = "UNWIND $rows AS row"
-FENCE = f"{VAULT} WHERE v.turn = $turn WITH v {EACH_ROW}"
+FENCE = f"{VAULT} WHERE v.turn = $turn"
 OTHER_HOLDERS = "[each IN coalesce(n.vaults, []) WHERE each <> $vault]"
 EDGE_VALUES = "r.confidence, r.path, r.line"
 
@@ -90,12 +90,12 @@ class Part:
         self._write("MERGE (v:Vault {key: $vault}) SET v.turn = $turn, v.work = $turn", turn=turn)
         return turn
 
-    def advance(self, turn: int, *, work_changed: bool = False, slack: int = 0) -> int | None:
-        """The next turn, or None if the server is not at this one. `work` tells the others when to look again."""
+    def advance(self, turn: int, *, slack: int = 0) -> int | None:
+        """The next turn, or None if the server is not at this one."""
         identity = self._identity
         rows = self._write(
             f"""{VAULT} WHERE v.turn >= $turn AND v.turn <= $turn + $slack
-            SET v += $about, v.synced = timestamp(), v.turn = v.turn + 1{", v.work = $turn + 1" * work_changed}
+            SET v += $about, v.synced = timestamp(), v.turn = v.turn + 1
             RETURN v.turn""",
             turn=turn,
             slack=slack,
@@ -163,8 +163,11 @@ class Part:
                 for tie, row in changes.make.items()
             ),
         )
+        # `work` tells the others when to look again. It changes with the work, so no kill can come between the two.
+        touches_work = any(ref.label in WORK_LABELS for ref in (*changes.put, *changes.drop))
+        fence = f"{FENCE}{' SET v.work = $stamp' * touches_work} WITH v {EACH_ROW}"
         for statement, rows in (group for step in steps for group in _grouped(step)):
-            self._write(f"{FENCE} {statement}", rows=rows, turn=turn)
+            self._write(f"{fence} {statement}", rows=rows, turn=turn, stamp=random.getrandbits(48))
 
 
 def _step_to_put(label: str) -> str:

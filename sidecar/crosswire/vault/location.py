@@ -5,16 +5,18 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
-from crosswire.errors import InvalidRequestError
+from crosswire.errors import InvalidRequestError, UnavailableError
 
 APP = "crosswire"
 HOME_VARIABLE = "CROSSWIRE_HOME"
+DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 LONGEST_POINTER = 8192
 
 
@@ -42,6 +44,21 @@ def leave_current_folder(place: Place) -> None:
     if os.environ.get(HOME_VARIABLE):
         os.environ[HOME_VARIABLE] = str(cache_home())
     os.chdir(place.vault.anchor)
+
+
+@contextmanager
+def explaining_cache_trouble() -> Iterator[None]:
+    """SQLite's "disk I/O error" says neither which disk nor what to do."""
+    try:
+        yield
+    except Exception as error:
+        from_index = getattr(error, "sqlite_errorname", "").startswith(DISK_ERRORS)
+        if from_index or (isinstance(error, OSError) and str(error.filename).startswith(str(cache_home()))):
+            raise UnavailableError(
+                f"The index cannot be kept in {cache_home()}: {getattr(error, 'strerror', error)}. "
+                f"Make room there, or set {HOME_VARIABLE} to a folder that you can write to."
+            ) from error
+        raise
 
 
 def repository_around(folder: Path) -> Path | None:

@@ -4,8 +4,8 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 from crosswire.formats.layout import HIDDEN_PLAN_FOLDERS, is_marker, is_side_file
@@ -150,12 +150,13 @@ class Scanner:
 
     def _is_reachable(self, path: str, listing: Listing) -> bool:
         """Whether a walk from the root would come to this path, spelled just so."""
-        *folders, _ = steps = list(_steps(path))
-        if any(
-            not self._enters(step) or os.path.islink(self._root + step) or self._is_foreign(step) for step in folders
-        ):
-            return False
-        return all(self._is_spelled_as_on_disk(step, listing) for step in steps)
+        for step in accumulate(path.split("/"), lambda above, name: f"{above}/{name}"):
+            is_folder = stat.S_ISDIR(os.lstat(self._root + step).st_mode)
+            if step != path and not (is_folder and self._enters(step) and not self._is_foreign(step)):
+                return False
+            if not self._is_spelled_as_on_disk(step, listing):
+                return False
+        return True
 
     def _is_spelled_as_on_disk(self, path: str, listing: Listing) -> bool:
         # macOS and Windows find a file under any letter case, and macOS under any Unicode form.
@@ -172,11 +173,6 @@ def _is_visible_folder(name: str) -> bool:
     return (
         name in HIDDEN_PLAN_FOLDERS or name == DATA_FOLDER if name.startswith(".") else name not in DEPENDENCY_FOLDERS
     )
-
-
-def _steps(path: str) -> Iterator[str]:
-    parts = path.split("/")
-    return ("/".join(parts[:count]) for count in range(1, len(parts) + 1))
 
 
 def _printable(path: str) -> str:

@@ -6,12 +6,13 @@ from contextlib import closing
 
 from crosswire.conflicts.team_overlap import gather_roster, review
 from crosswire.conflicts.team_roster import HERE, Roster
+from crosswire.engine.indexer import ENTITIES
 from crosswire.engine.team.context import Context, Routine
 from crosswire.engine.workers import batched
 from crosswire.graph.claims import claims_covering
 from crosswire.protocol.team import TeamReach
-from crosswire.store.mirror import Outbox
-from crosswire.store.team_work import Source, Work
+from crosswire.store.queue import Queue
+from crosswire.store.team_work import WORK_KINDS, Source, Work
 from crosswire.team.importers import Importer, with_importers
 from crosswire.team.link import Link
 from crosswire.team.local import LocalGraph
@@ -32,6 +33,9 @@ class Lookout:
         self._neighbours: dict[str, Neighbour] = {}
         self._reviewed: object = None
         self._looked = 0.0
+        self._touched = Queue(context.engine.store, "team lookout", ENTITIES, tuple)
+        self._last_seen: dict[str, Work] = {}
+        self._own_version = 0
         self.routine = Routine(context.engine, self._keep_up, POLL_SECONDS)
 
     @property
@@ -45,8 +49,9 @@ class Lookout:
             local = await self._context.local_graph(membership)
             self._neighbours = await _look(link, membership, local.identity.main.repository, self._neighbours)
             self._looked = time.time()
+            await self._follow_own_work(local)
             seen = [(each.stamp, each.source[:3], each.source.as_of) for each in self._neighbours.values()]
-            state = (seen, local.identity, engine.settings, Outbox(engine.store).work_version())
+            state = (seen, local.identity, engine.settings, self._own_version)
             if state != self._reviewed:
                 self._neighbours = await self._review(link, local, self._neighbours)
                 self._reviewed = state
@@ -54,6 +59,18 @@ class Lookout:
             if not self.is_current and not self._context.closed:
                 self._withdraw()
             raise
+
+    async def _follow_own_work(self, local: LocalGraph) -> None:
+        """Most saves change only prose, and are not worth comparing all work again."""
+        while entries := self._touched.peek(WORKS_PER_SLICE):
+            ids = [entry.key for entry in entries if entry.key.startswith(WORK_KINDS)]
+            works = local.work.works(ids)
+            before = {each: self._last_seen.pop(each, None) for each in ids}
+            self._last_seen.update((work.id, work) for work in works)
+            self._own_version += len(works) < len(ids) or any(before[work.id] != work for work in works)
+            with self._context.engine.store.transaction():
+                self._touched.done(entries)
+            await self._context.breathe()
 
     def forget(self) -> None:
         """The findings on file are no longer those of the last look."""
