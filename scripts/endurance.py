@@ -2,10 +2,9 @@
 
 import argparse
 import random
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Timer
 
@@ -18,12 +17,23 @@ from crosswire.protocol.graph import EXPORT, LINK, ExportParams, LinkParams
 from crosswire.protocol.index import REINDEX, VAULT_EVENTS, ReindexParams, VaultEvent, VaultEventsParams
 from crosswire.protocol.search import SEARCH, SearchParams
 from crosswire.protocol.similarity import VERDICT, VerdictParams
-from crosswire.vault.location import Place
-from scripts.bench.harness import MEGABYTE, megabytes_of, print_table, scratch, sidecar
+from crosswire.vault.location import Place, user_config_home
+from scripts.bench.harness import MEGABYTE, print_table, scratch, sidecar
 from scripts.bench.vaults import Prose, ordinary, task_note, task_path, write_vault
 
-LONGEST_LIFE_SECONDS = 1.5
+LONGEST_LIFE_SECONDS = 2.0
 KILLS_PER_COMPARISON = 5
+SAMPLES = 10
+MOST_GROWTH = 1.25
+
+
+@contextmanager
+def home(*, vectors: bool) -> Iterator[Path]:
+    """The contextual model would take up all of the time, and its vectors are kept as the static ones are."""
+    with scratch(models=vectors) as folder:
+        if vectors:
+            (user_config_home() / "models.toml").write_text('contextual = "off"\n')
+        yield folder
 
 
 def edits(vault: Path, tasks: int, prose: Prose) -> Iterator[list[VaultEvent]]:
@@ -75,50 +85,62 @@ def answers(vault: Path, query: str) -> dict[str, object]:
     }
 
 
-def check_equals_rebuild(vault: Path, query: str) -> None:
+def check_equals_rebuild(vault: Path, query: str, *, vectors: bool) -> None:
     survived = answers(vault, query)
-    with scratch(models=False):
+    with home(vectors=vectors):
         rebuilt = answers(vault, query)
     if differing := [name for name in rebuilt if survived[name] != rebuilt[name]]:
         raise AssertionError(f"The index differs from a rebuild in: {', '.join(differing)}")
 
 
-def kill_repeatedly(times: int, notes: int, seed: int) -> int:
+def kill_repeatedly(times: int, notes: int, seed: int, *, vectors: bool) -> int:
     """Returns how many records were made, all of which were kept."""
     prose = Prose(seed)
     confirmed: set[Path] = set()
-    with scratch(models=False) as folder:
+    with home(vectors=vectors) as folder:
         vault = write_vault(folder / "vault", ordinary(notes, seed))
         changes = edits(vault, notes // 2, prose)
         for life in range(1, times + 1):
             with sidecar(vault) as connection, suppress(SidecarGoneError):
                 killer = Timer(prose.rng.uniform(0, LONGEST_LIFE_SECONDS), psutil.Process(connection.endpoint.pid).kill)
                 killer.start()
+                if prose.rng.random() < 0.1:
+                    connection.call(REINDEX, ReindexParams(force=True))
                 while True:
                     connection.call(VAULT_EVENTS, VaultEventsParams(events=next(changes)))
-                    if prose.rng.random() < 0.02:
+                    if prose.rng.random() < 0.2:
                         confirmed |= add_user_data(connection, vault, prose.rng)
                     time.sleep(prose.rng.choice([0, 0, 0, 0.03]))
             assert all(map(Path.exists, confirmed)), "A record was lost."
             if life % KILLS_PER_COMPARISON == 0 or life == times:
-                check_equals_rebuild(vault, prose.words(1))
+                check_equals_rebuild(vault, prose.words(1), vectors=vectors)
     return len(confirmed)
 
 
 def soak(count: int, notes: int, seed: int) -> None:
-    prose, rows = Prose(seed), []
-    with scratch(models=False) as folder:
+    prose = Prose(seed)
+    samples: dict[int, tuple[float, float, int]] = {}
+    with home(vectors=True) as folder:
         vault = write_vault(folder / "vault", ordinary(notes, seed))
         changes = edits(vault, notes // 2, prose)
         with sidecar(vault) as connection:
+            process = psutil.Process(connection.endpoint.pid)
             for done in range(1, count + 1):
                 connection.call(VAULT_EVENTS, VaultEventsParams(events=next(changes)))
-                if done % (count // 5) == 0:
+                if done % (count // SAMPLES) == 0:
                     connection.call(REINDEX, ReindexParams())
-                    size = sum(file.stat().st_size for file in Place.find(vault).state.glob("index.db*")) / MEGABYTE
-                    rows.append([f"{done:,}", f"{megabytes_of(connection):.0f} MB", f"{size:.1f} MB"])
-        check_equals_rebuild(vault, prose.words(1))
-    print_table(f"Soak, {notes:,} notes", ["edits", "memory", "index with its log"], rows)
+                    size = sum(file.stat().st_size for file in Place.find(vault).state.glob("index.db*"))
+                    samples[done] = (process.memory_info().rss / MEGABYTE, size / MEGABYTE, process.num_fds())
+        rows = [
+            [f"{done:,}", f"{memory:.0f} MB", f"{size:.1f} MB", files]
+            for done, (memory, size, files) in samples.items()
+        ]
+        print_table(f"Soak, {notes:,} notes", ["edits", "memory", "index with its log", "open files"], rows)
+        check_equals_rebuild(vault, prose.words(1), vectors=True)
+    for name, series in zip(
+        ("Memory", "The index", "The count of open files"), zip(*samples.values(), strict=True), strict=True
+    ):
+        assert series[-1] <= MOST_GROWTH * max(series[:2]), f"{name} grew."
 
 
 def main() -> None:
@@ -129,9 +151,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.kills:
-        records = kill_repeatedly(options.kills, options.notes, options.seed)
-        print(f"{options.kills} kills: the index equalled a rebuild, and all {records} records were kept.")
-        sys.stdout.flush()
+        records = kill_repeatedly(options.kills, options.notes, options.seed, vectors=True)
+        print(f"{options.kills} kills: the index equalled a rebuild, and all {records} records were kept.", flush=True)
     if options.edits:
         soak(options.edits, options.notes, options.seed)
 

@@ -22,7 +22,7 @@ PAIR = {"a.md": task("A", "doing", files=["x.py"]), "b.md": task("B", "doing", f
 
 
 def test_a_killed_sidecar_loses_nothing():
-    kill_repeatedly(times=3, notes=60, seed=2)
+    kill_repeatedly(times=3, notes=60, seed=2, vectors=False)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="changes the limits of a running process")

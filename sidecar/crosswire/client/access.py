@@ -1,9 +1,11 @@
 """One writer a vault: a caller gets either the running sidecar or the lock, and waits while it can have neither."""
 
 import logging
+import shutil
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import filelock
 
@@ -14,6 +16,7 @@ from crosswire.vault.location import Place, explaining_cache_trouble
 RETRY_SECONDS = 0.02
 SECONDS_BEFORE_SAYING_SO = 2.0
 SILENT_SIDECAR_SECONDS = 15.0
+UNUSED_SECONDS = 60 * 86_400
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +29,7 @@ def sidecar_or_lock(place: Place, on_push: PushHandler | None = None) -> Iterato
     """
     started = silent_since = time.monotonic()
     said_so = False
-    while not (held := _lock(place)):
+    while not (held := _lock(place.lock_file)):
         if not (endpoint := read_endpoint(place)):
             silent_since = time.monotonic()
         elif connection := Connection.open(place, on_push):
@@ -44,12 +47,23 @@ def sidecar_or_lock(place: Place, on_push: PushHandler | None = None) -> Iterato
         time.sleep(RETRY_SECONDS)
     with held, explaining_cache_trouble():
         place.endpoint_file.unlink(missing_ok=True)
+        if not (place.state / "index.db").exists():
+            _forget_unused_vaults(place)
         yield None
 
 
+def _forget_unused_vaults(place: Place) -> None:
+    """A vault that was moved or deleted would leave a copy of its notes for good. Each use touches its folder."""
+    for lock_file in place.state.parent.glob(f"*/{place.lock_file.name}"):
+        with suppress(OSError, UnavailableError):
+            if time.time() - lock_file.parent.stat().st_mtime > UNUSED_SECONDS and (held := _lock(lock_file)):
+                with held:
+                    shutil.rmtree(lock_file.parent)
+
+
 @explaining_cache_trouble()
-def _lock(place: Place) -> filelock.AcquireReturnProxy | None:
+def _lock(file: Path) -> filelock.AcquireReturnProxy | None:
     try:
-        return filelock.FileLock(place.lock_file, mode=0o600).acquire(blocking=False)
+        return filelock.FileLock(file, mode=0o600).acquire(blocking=False)
     except filelock.Timeout:
         return None
