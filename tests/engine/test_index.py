@@ -7,11 +7,17 @@ import sys
 from contextlib import closing
 from itertools import count
 
+
+from unicodedata import normalize
+
 import pytest
 
 from crosswire.engine.engine import Engine
 from crosswire.errors import SettingsError, UnavailableError
 from scripts.bench.vaults import ordinary
+
+
+from crosswire.vault.location import vault_around
 from tests.support import Vault, git, task
 
 PAIR = {"a.md": task("A", files=["x.py"], body="[[b]] #tag"), "b.md": task("B", files=["x.py"])}
@@ -128,6 +134,10 @@ def test_links_in_the_file_system_are_not_followed(vault, tmp_path):
 def test_a_name_that_is_not_utf8_is_reported_and_stops_nothing(vault):
     health = vault.write({os.fsdecode(b"caf\xe9.md"): "text", **PAIR}).ask("health")
     assert (health["notes"], health["warnings"]) == (2, ["caf?.md was not read: Its name is not UTF-8."])
+    client = vault.serve().client()
+    client.ask("health")
+    vault.write({os.fsdecode(b"\xe9t\xe9/a.md"): "text", "c.md": "text"})
+    assert client.ask("health")["notes"] == 3
 
 
 def test_a_rename_of_letter_case_alone_leaves_one_note(vault):
@@ -200,3 +210,29 @@ def test_a_save_makes_the_index_do_no_more_work_in_a_larger_vault(tmp_path):
 
     small, large = (asyncio.run(steps_for_a_save(notes)) for notes in (100, 1000))
     assert 0 < large < 1.5 * small
+
+
+def test_settings_are_never_read_from_outside_the_vault(vault, tmp_path):
+    (tmp_path / "private.toml").write_text('password = "secret"')
+    (vault.root / ".crosswire").mkdir()
+    (vault.root / ".crosswire/config.toml").symlink_to(tmp_path / "private.toml")
+    with pytest.raises(SettingsError, match=r"^\S+ is behind a symbolic link that leads out of the vault\.$"):
+        vault.ask("health")
+
+
+def test_a_folder_cannot_pass_for_a_worktree_of_another_repository(vault, tmp_path):
+    (tmp_path / "private/.git").mkdir(parents=True)
+    vault.write({".git": "gitdir: own", "own/commondir": str(tmp_path / "private/.git"), "own/gitdir": "../.git"})
+    assert vault_around(vault.root) == vault.root
+
+
+def test_exclusions_hold_in_any_unicode_form_and_may_look_ahead(vault):
+    decomposed = [normalize("NFD", f"{folder}/a.md") for folder in ("Privé", "Geheimnisträger", "Résumés")]
+    vault.write(dict.fromkeys([*decomposed, "Log/a.md", "Log/keep.md"], "text"))
+    vault.write(
+        {
+            ".obsidian/app.json": json.dumps({"userIgnoreFilters": ["privé/", "/träger/", "/^Log\\/(?!keep)/"]}),
+            ".crosswire/config.toml": '[ignore]\nnotes = ["Résumés/"]',
+        }
+    )
+    assert notes(vault) == ["Log/keep.md"]

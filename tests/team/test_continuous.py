@@ -4,6 +4,8 @@ import socket
 
 import pytest
 
+from crosswire.client.access import sidecar_or_lock
+from crosswire.protocol.findings import HEALTH, HealthParams
 from tests.support import task, until
 from tests.team.support import assert_mirrored, configure, gathered, query, team_status
 
@@ -113,3 +115,22 @@ def test_one_sync_shares_a_vault_for_good(vault, url):
     client.ask("sync")
     vault.write(B)
     until(lambda: tasks_on(url) == ["task:A", "task:B"])
+
+
+def test_a_sync_that_waits_for_the_server_holds_up_no_other_command(vault, silent_server):
+    listener, url = silent_server
+    syncing = vault.write(A | B).start("sync", "--server", url)
+    with listener.accept()[0], sidecar_or_lock(vault.place) as sidecar:
+        assert sidecar.call(HEALTH, HealthParams()).tasks == 2
+    assert syncing.wait(60) == 2
+    assert not vault.place.endpoint_file.exists()
+
+
+def test_teammates_are_told_to_look_again_only_when_work_changes(vault, url):
+    def stamp_after(files):
+        vault.write(files).ask("sync", server=url)
+        return gathered(url, "MATCH (v:Vault)", "v.work")
+
+    first = stamp_after(A)
+    assert stamp_after({"a.md": A["a.md"] + "More prose, and a #tag."}) == first
+    assert stamp_after({"a.md": task("A", "in progress", files=["src/b.py"])}) != first

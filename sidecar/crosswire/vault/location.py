@@ -139,7 +139,8 @@ class Place:
     def state(self) -> Path:
         """This vault's folder in the cache, open to its owner alone."""
         folder = cache_home() / "vaults" / self.key
-        folder.mkdir(0o700, parents=True, exist_ok=True)
+        with explaining_cache_trouble():
+            folder.mkdir(0o700, parents=True, exist_ok=True)
         return folder
 
     @property
