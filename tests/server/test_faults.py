@@ -165,8 +165,15 @@ def test_a_sidecar_whose_cache_is_cleaned_away_makes_way_for_the_next(vault):
 
 
 def test_the_port_of_a_killed_sidecar_is_told_nothing(vault):
+    with subprocess.Popen([sys.executable, "-c", ""]) as ended:
+        pass
     with socket.create_server(("127.0.0.1", 0)) as stranger:
-        left_behind = {"url": f"ws://127.0.0.1:{stranger.getsockname()[1]}/rpc", "token": "t", "pid": 1, "version": "0"}
+        left_behind = {
+            "url": f"ws://127.0.0.1:{stranger.getsockname()[1]}/rpc",
+            "token": "t",
+            "pid": ended.pid,
+            "version": "0",
+        }
         vault.write(PAIR).place.endpoint_file.write_text(json.dumps(left_behind))
         assert call(vault.place, HEALTH, HealthParams()).tasks == 2
         stranger.setblocking(False)
