@@ -6,18 +6,14 @@ import subprocess
 import sys
 from contextlib import closing
 from itertools import count
-
-
 from unicodedata import normalize
 
 import pytest
 
 from crosswire.engine.engine import Engine
 from crosswire.errors import SettingsError, UnavailableError
-from scripts.bench.vaults import ordinary
-
-
 from crosswire.vault.location import vault_around
+from scripts.bench.vaults import ordinary
 from tests.support import Vault, git, task
 
 PAIR = {"a.md": task("A", files=["x.py"], body="[[b]] #tag"), "b.md": task("B", files=["x.py"])}

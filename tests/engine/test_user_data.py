@@ -106,3 +106,17 @@ def test_a_vault_cannot_steer_a_write_elsewhere(vault, tmp_path):
     with pytest.raises(UserDataError, match="symbolic link"):
         dismiss_the_one(vault)
     assert list((tmp_path / "outside").iterdir()) == []
+
+
+@pytest.mark.parametrize("suffix", [" (conflicted copy 2026-01-04)", ".sync-conflict-20260104-101500-ABCDEFG", " 2"])
+def test_a_sync_tools_copy_of_a_record_is_undone_with_it(vault, suffix):
+    vault.write(PAIR).ask("verdict", first="A", second="B", duplicate=True)
+    finding = vault.findings("file_overlap")[0]["id"]
+    vault.ask("dismiss", finding=finding)
+    vault.ask("link", source="A", target="B", type="RELATED_TO")
+    for file in records(vault):
+        shutil.copy(file, file.with_stem(file.stem + suffix))
+    vault.ask("verdict", first="A", second="B", undo=True)
+    vault.ask("dismiss", finding=finding, undo=True)
+    vault.ask("link", source="A", target="B", type="RELATED_TO", undo=True)
+    assert records(vault) == []

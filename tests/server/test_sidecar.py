@@ -94,6 +94,9 @@ def test_only_a_greeted_client_from_no_web_page_is_answered(vault):
     assert stranger.error("hello", token=sidecar.endpoint["token"], protocol=2)["code"] == -32002
     sidecar.client().ask("health")
     assert stranger.error("health")["code"] == -32001
+    assert stranger.error("hello", token="", protocol=1)["code"] == -32001
+    with pytest.raises(ConnectionClosed):
+        stranger.ask("hello", token=sidecar.endpoint["token"], protocol=1)
     assert stranger.pushes == []
 
     sidecar.socket(origin="app://obsidian.md")

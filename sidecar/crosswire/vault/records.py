@@ -1,5 +1,6 @@
 """User data in `.crosswire/`. One small JSON file a record, so that git and sync tools never have to merge two."""
 
+import glob
 import hashlib
 import json
 from pathlib import Path
@@ -104,7 +105,10 @@ def write_record(vault: Path, record: Record) -> None:
 
 
 def delete_record(vault: Path, path: str) -> None:
-    _change(vault, path, None)
+    """With the copies that a sync tool has made of it, which would keep it in force."""
+    file = vault / path
+    for each in sorted({file, *file.parent.glob(f"{glob.escape(file.stem)}[ .-]*.json")}):
+        _change(vault, each.relative_to(vault).as_posix(), None)
 
 
 def _change(vault: Path, path: str, content: bytes | None) -> None:
