@@ -72,6 +72,26 @@ def test_a_change_on_the_tasks_branch_counts_even_in_a_hub(shop):
     assert (finding["severity"], "T-1-rounding" in finding["message"]) == ("warning", True)
 
 
+@pytest.mark.parametrize(
+    ("change", "severity"),
+    [
+        ({"money.py": "import os\ndef used():\n    return 1\n"}, "info"),
+        ({"money.py": "def used():\n    return 1\ndef more():\n    pass\n"}, "info"),
+        ({"money.py": "def used():\n    print()\n    return 1\n"}, "warning"),
+        ({"money.py": "def used():\n    return 1\n    print()\n"}, "warning"),
+        ({"cash.py": "def used():\n    return 1\n"}, "warning"),
+    ],
+)
+def test_what_a_branch_adds_beside_a_symbol_is_no_change_of_it(shop, change, severity):
+    committed(shop.write({"money.py": "def used():\n    return 1\n"}))
+    git(shop.root, "switch", "-c", "T-1-rounding")
+    git(shop.root, "rm", "money.py")
+    git(shop.write(change).root, "add", "-A")
+    git(shop.root, "commit", "-m", "Round")
+    git(shop.root, "switch", "main")
+    assert [each["severity"] for each in found(shop)] == [severity]
+
+
 def test_a_change_on_a_branch_follows_the_file_to_its_new_name(shop):
     committed(shop)
     git(shop.root, "switch", "-c", "T-1-rounding")

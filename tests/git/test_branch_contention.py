@@ -317,7 +317,7 @@ def test_changed_lines_are_those_of_the_file_as_it_is_now(repo):
     repo.commit().branch("t-1", {"src/a.py": source(l10="x", l11="y", l20="value_20 = 20\nadded")})
     repo.commit({"src/a.py": "import x\n" * 5 + source()})
     for _ in ("cold", "warm"):
-        assert asyncio.run(lines("task:T-1")) == [("src/a.py", [(15, 16), (25, 25)], "branch t-1")]
+        assert asyncio.run(lines("task:T-1")) == [("src/a.py", [(15, 16)], "branch t-1")]
 
 
 def test_a_follow_up_to_finished_work_may_be_the_claimants(repo):
@@ -376,3 +376,9 @@ def test_moving_a_file_to_where_another_branch_adds_one_conflicts(repo):
     assert contention(repo.branch("adds", {"src/new.py": "other\n"})) == [
         ("critical", ["src/new.py"], ["adds", "moves"])
     ]
+
+
+def test_a_checkout_that_changes_only_line_ends_contends_with_none(repo, tmp_path):
+    worktree = repo.branch("one", TOP).worktree(tmp_path / "agent", "-b", "two")
+    (worktree.root / "src/a.py").write_bytes(source().replace("\n", "\r\n").encode())
+    assert contention(repo) == []

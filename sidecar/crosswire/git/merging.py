@@ -30,6 +30,11 @@ class Side:
     version: str
     spans: list[Span] = field(default_factory=list)
 
+    @property
+    def differs(self) -> bool:
+        """Git also lists a file of which only the mode or the line ends have changed."""
+        return (self.version, self.change.path) != (self.change.old, self.change.origin)
+
 
 Pair = tuple[Side, Side]
 

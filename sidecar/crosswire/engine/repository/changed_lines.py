@@ -7,7 +7,7 @@ from crosswire.conflicts.branch_contention import name_of
 from crosswire.engine.engine import Engine
 from crosswire.engine.repository.strands import Scene
 from crosswire.git.checkouts import Checkouts, read_working_file
-from crosswire.git.lines import Span, changed_spans, is_binary, moved_spans
+from crosswire.git.lines import Span, is_binary, moved_spans, touched_spans
 from crosswire.git.pace import Pace
 from crosswire.git.run import Git
 from crosswire.git.survey import Strand
@@ -53,12 +53,12 @@ async def _lines_of(strand: Strand, root: Path, pace: Pace) -> list[ChangedLines
         old, new, now = versions.content(change.old), versions.content(version), read_working_file(root / file)
         if old is None or new is None or now is None or is_binary(now):
             continue
-        # Where the change is checked out, the lines that it added are there to be named.
-        spans = (
-            moved_spans(changed_spans(new, old), new, now)
-            if strand.checkout == root
-            else moved_spans(changed_spans(old, new), old, now)
-        )
-        if spans:
+        if strand.checkout == root:
+            # Where the change is checked out, the lines that it added are there to be named.
+            old, new = new, old
+        elif change.path != change.origin:
+            # To those who import it, a file that moves is gone.
+            new = b""
+        if spans := moved_spans(touched_spans(old, new), old, now):
             found.append(ChangedLines(root, file, spans, name_of(strand, root)))
     return found

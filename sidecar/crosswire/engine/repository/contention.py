@@ -44,7 +44,8 @@ async def find_contention(engine: Engine, scene: Scene, memo: Memo) -> list[Find
     candidates: list[tuple[str, str, list[Side]]] = []
     async for path, found in pace(trespasses.items()):
         if (found or len(changers[path]) > 1) and (file := _reportable(engine, scene, path)):
-            candidates.append((path, file, [merger.side(*each) async for each in pace(changers[path].items())]))
+            sides = [merger.side(*each) async for each in pace(changers[path].items())]
+            candidates.append((path, file, [side for side in sides if side.differs]))
     await merger.prepare([side for _, _, sides in candidates for side in sides])
 
     groups: defaultdict[tuple[str, ...], list[Contest]] = defaultdict(list)
