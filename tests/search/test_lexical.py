@@ -82,6 +82,7 @@ def test_a_word_is_found_and_marked(vault, text, query, marks):
         ("car -1970", "A car of 1950.", "A car of 1970."),
         ("python NOT snake", "Python scripts.", "The python is a snake."),
         ("#garden", "---\ntags: [garden]\n---\nDig.", "The garden. A garden party."),
+        ("#🔥", "Hot. #🔥", "Cold."),
         ("soup -#old", "A soup.", "Soup, soup. #old"),
         ("#include", "```\n#include <x>\n```", "Include it, include it."),
         ("type:module", "Set type:module.", "A module."),

@@ -4,6 +4,7 @@ The index knows neither symbols nor accents, and gives `universe` and `universit
 read.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -24,7 +25,8 @@ MAX_CHARS_READ = 1_000_000
 MAX_PLACES_TRIED = 2000
 
 # The share of its score that a note keeps when it lacks each of these.
-WITHOUT_SYMBOLS, WITHOUT_IDENTIFIER, WITHOUT_WORD, WITHOUT_PHRASE, WITHOUT_ENDING = 0.3, 0.4, 0.55, 0.6, 0.9
+WITHOUT_SYMBOLS = WITHOUT_QUOTATION = 0.3
+WITHOUT_IDENTIFIER, WITHOUT_WORD, WITHOUT_PHRASE, WITHOUT_ENDING = 0.4, 0.55, 0.6, 0.9
 
 _PUNCTUATION = re.compile(r"""^[(\[{<"'“‘«*`]+|(?:['’]s|(?<=\w\w)\*+)?[)\]}>"'”’»`.,;:!?。，？！]*$""")
 _ONLY_PUNCTUATION = frozenset("-–—/?&")
@@ -89,7 +91,7 @@ def _pieces(query: Query) -> list[str]:
     tags = {f"#{each.value}" for each in query.filters}
     pieces = [piece for piece in query.text.split() if piece not in tags and piece not in _ONLY_PUNCTUATION]
     bare = (_as_read(_PUNCTUATION.sub("", piece) if words(piece) else piece) for piece in pieces)
-    return [piece for piece in bare if fold(piece).strip() and piece.isprintable()]
+    return [piece for piece in bare if fold(piece).strip() and fold(piece).isprintable()]
 
 
 def _is_symbolic(piece: str) -> bool:
@@ -120,7 +122,7 @@ def reordered(scores: dict[str, float], query: Query, lexicon: Lexicon, files: F
         return scores
     pieces = _pieces(query)
     quoted = [[piece.lower() for piece in _pieces(Query(each))] for each in query.quoted]
-    phrases = [each for each in ([piece.lower() for piece in pieces], *quoted) if len(each) > 1]
+    phrases = [([piece.lower() for piece in pieces], WITHOUT_PHRASE), *((each, WITHOUT_QUOTATION) for each in quoted)]
     # A note that the index did not find a word in has lost by that already.
     holders = {
         piece: None if _is_symbolic(piece) else lexicon.postings(Pattern(tuple(words(piece))))
@@ -131,7 +133,7 @@ def reordered(scores: dict[str, float], query: Query, lexicon: Lexicon, files: F
     read = islice(scores, NOTES_READ_FOR_SYMBOLS if None in holders.values() else NOTES_READ)
     for path, note in lexicon.index.ids(read).items():
         text = _Text(_as_read(f"{path}\n{(files.text(path) or '')[:MAX_CHARS_READ]}"))
-        shares[path] = WITHOUT_PHRASE ** sum(not text.has_in_a_row(each) for each in phrases)
+        shares[path] = math.prod(share for each, share in phrases if len(each) > 1 and not text.has_in_a_row(each))
         for piece, notes in holders.items():
             if notes is None or note in notes:
                 shares[path] *= _share_for(piece, text, any(piece.lower() in each for each in quoted))

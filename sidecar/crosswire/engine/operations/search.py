@@ -189,9 +189,9 @@ def _as_typed(
     """First the notes that are called what was typed. Filters alone list their notes, a small letter its names."""
     lexicon = engine.tiers.get(LexicalTier).lexicon
     index, name, symbols = lexicon.index, name_key(query.text), symbols_in(query)
-    if not query.text:
+    if not (name or symbols):
         return dict.fromkeys(heapq.nsmallest(count, allowed or ()), 1.0)
-    if symbols and not name:
+    if not name:
         having = Facets(engine.store).containing(fold(query.text.strip()), count)
         scores = {path: 1.0 for path in having if allowed is None or path in allowed}
     scores = reordered(scores, query, lexicon, engine.tables.files)
