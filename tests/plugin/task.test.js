@@ -22,6 +22,10 @@ test("a task shows its files, what depends on them, and who else is there", asyn
   await app.command("show-task");
   await text(app.sidebar).toContain("No task is open");
 
+  await app.save("plans/0001-keys/0001-keys-plan.md", "# Key handling\n\n### #1: Store keys\n\nStatus: `GAP`\n");
+  await app.openNote("plans/0001-keys/0001-keys-plan.md");
+  await text(app.sidebar.locator(".crosswire-caption > .crosswire-title")).toBe("Key handling");
+
   await app.openNote("auth.md");
   const [others, files] = ["Who else is there", "Files"].map((name) =>
     app.sidebar.locator("section", { has: app.page.getByRole("heading", { name }) }),

@@ -18,7 +18,7 @@ export function TaskTab() {
     <div class="crosswire-scroll">
       {note ? (
         <Answered answer={answer}>
-          {(reply) => (reply.work.length > 0 ? <Footprint {...reply} /> : <NoTask />)}
+          {(reply) => (reply.work.length > 0 ? <Footprint {...reply} name={note.name} /> : <NoTask />)}
         </Answered>
       ) : (
         <NoTask />
@@ -37,7 +37,7 @@ function NoTask() {
 
 const pathOf = (file: Entity) => file.path ?? labelOf(file.id);
 
-function Footprint({ work, files, omitted, repository, complete }: FootprintReply) {
+function Footprint({ work, files, omitted, repository, complete, name }: FootprintReply & { name: string }) {
   const meetings = files.flatMap(({ file, others, dependents }) => [
     ...others.map((task) => ({ task, theirs: file.id, how: `also changes ${pathOf(file)}` })),
     ...dependents.flatMap((dependent) =>
@@ -50,15 +50,13 @@ function Footprint({ work, files, omitted, repository, complete }: FootprintRepl
   ]);
   const neighbours = [...groupedBy(meetings, ({ task }) => [task.id]).values()];
   const sharedFirst = [...files].sort((a, b) => b.others.length - a.others.length);
-  const [main] = work;
+  const whole = work.length === 1 ? work[0] : work.find(({ type }) => type === "plan");
   return (
     <>
-      {main && (
-        <div class="crosswire-row-head crosswire-caption">
-          <span class="crosswire-title">{titleOf(main)}</span>
-          <StatusBadge status={main.status} />
-        </div>
-      )}
+      <div class="crosswire-row-head crosswire-caption">
+        <span class="crosswire-title">{whole ? titleOf(whole) : name}</span>
+        <StatusBadge status={whole?.status ?? null} />
+      </div>
       <Section title="Who else is there" count={neighbours.length}>
         <Paged items={neighbours} first={FIRST_ROWS}>
           {(ways) => {
@@ -106,7 +104,7 @@ function FileRow({
     <li class="crosswire-footprint-file">
       <PlaceLink place={location === null ? null : place}>
         <div class="crosswire-row-head">
-          <code class="crosswire-title">{place.path}</code>
+          <code class="crosswire-title">{place.path.split(/(?<=\/)/).flatMap((step) => [step, <wbr />])}</code>
           {inRepository && <span class="crosswire-score">{location === null ? "Not there yet" : usage}</span>}
         </div>
         <Occupants tasks={others} />

@@ -2,6 +2,13 @@ import { setup } from "obsidian-test-mocks/setup";
 
 setup();
 
+// The main window may lie hidden and undrawn behind a pop-out, and its observers then hear nothing of that.
+window.ResizeObserver = class extends ResizeObserver {
+  constructor(report) {
+    super((entries) => entries.every(({ target }) => target.win === window) && report(entries));
+  }
+};
+
 const migrations = new Set();
 
 HTMLElement.prototype.onWindowMigrated = function (listener) {
