@@ -36,6 +36,21 @@ test("the line behind a finding is marked, explained on hover, and follows unsav
   await count(marks).toBe(0);
 });
 
+test("the editor of a table cell, which names the same note, takes none of its marks", async () => {
+  const app = await openVault({ "a.md": task("A-1", { after: ["GONE-1"] }) });
+  const marks = app.page.locator(".crosswire-mark");
+  await app.openNote("a.md");
+  await count(marks).toBe(1);
+  await app.page.evaluate(() => {
+    const { findings } = host.plugin.crosswire;
+    const [finding] = findings.byNote.value.get("a.md");
+    findings.all.value = [{ ...finding, subjects: [{ ...finding.subjects[0], line: 1, evidence: "" }] }];
+  });
+  await texts(marks).toEqual(["---"]);
+  await app.page.evaluate(() => host.viewOf("markdown").show(host.app.vault.getFileByPath("a.md"), "A cell", 0));
+  await count(marks).toBe(0);
+});
+
 test("in Live Preview, which hides the front matter, a banner stands in for its marks", async () => {
   const app = await openVault(FILES);
   const banner = app.page.locator(".crosswire-banner");

@@ -30,6 +30,8 @@ function lineOf(doc: Text, { line, evidence, title }: Subject, { kind }: Finding
 
 function nearest(doc: Text, line: number, text: string): number | null {
   const expected = text.replace(/…$/, "").slice(0, COMPARED_LENGTH).trim();
+  // Each cell of a table in Live Preview is an editor of its own, whose one line is not the note's first.
+  if (!expected && doc.lines === 1) return null;
   const matches = (number: number) => number >= 1 && number <= doc.lines && doc.line(number).text.includes(expected);
   for (let distance = 0; distance <= (expected ? SEARCH_DISTANCE : 0); distance++) {
     const found = [line + distance, line - distance].find(matches);
