@@ -144,6 +144,11 @@ def test_a_teams_own_prefix_for_decisions():
         ("0001-a.md", "Status: Accepted\n\n## Note\n\nThis decision was superseded by ADR-4.\n", "dropped"),
         ("0001-a.md", "**Status**\n\nAprobado\n", "done"),
         ("0001-a.md", "Date: 2026-01-05. Status: proposed.\n", "open"),
+        ("0001-a.md", "Status: Accepted, but superseded\n", "dropped"),
+        ("0001-a.md", "Status: Accepted <!-- or superseded by ADR-4 -->\n", "done"),
+        ("0001-a.md", "Status: Accepted. Supersedes ADR-4 (deprecated)\n", "done"),
+        ("0001-a.md", "Status: Accepted. Amends [4](0004-d.md), which is superseded by ADR-5\n", "done"),
+        ("0001-a.md", "Status: Accepted. Supersedes ADR-4, superseded by ADR-5\n", "dropped"),
         ("0001-a/README.md", "Status: Accepted\n", "done"),
     ],
 )

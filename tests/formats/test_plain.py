@@ -37,6 +37,13 @@ def test_what_is_no_task(path, yaml):
     assert not [entity for entity in entities(path, note(yaml)) if entity.type == "task"]
 
 
+@pytest.mark.parametrize(
+    ("path", "yaml"), [("Archive 2025/a.md", ""), ("cancelled/a.md", ""), ("a.md", "archived: true")]
+)
+def test_what_is_archived(path, yaml):
+    assert one(path, note(TASK + yaml)).archived
+
+
 def test_a_task_about_a_template_is_a_task():
     assert one("Fix the mail template.md", note(TASK)).type == "task"
 
@@ -106,7 +113,9 @@ def test_dependencies(written, expected):
 
 
 def test_what_lies_outside_the_vault_is_no_orphan():
-    task = one("a.md", note("status: todo\ndependencies: [https://example.com/1, org/repo#4, react, W-2]"))
+    task = one(
+        "a.md", note("status: todo\ndependencies: [https://example.com/1, org/repo#4, react, d3, lodash@4, W-2]")
+    )
     assert [ref.text for ref in refs(task) if not ref.optional] == ["W-2"]
 
 
@@ -303,7 +312,7 @@ def test_what_cannot_be_a_note_is_no_orphan(written, optional):
 
 
 def test_a_linked_note_among_the_files():
-    assert set(files(one("a.md", note('status: todo\nfiles: ["[[docs/guide]]", "[[a.py]]"]')))) == {
+    assert set(files(one("a.md", note('status: todo\nfiles: ["[[docs/guide]]", "[[a.py]]", "[[b.pdf]]"]')))) == {
         "docs/guide.md",
         "a.py",
     }

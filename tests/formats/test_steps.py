@@ -35,6 +35,8 @@ CHANGES = [
     ("Export `total` from src/cart/api.ts", {"src/cart/api.ts": "change"}),
     ("Unit test: Execute a refund in cart/refund_test.go", {"cart/refund_test.go": "change"}),
     ("Poll the server to check for news in src/tray.go", {"src/tray.go": "change"}),
+    ("_Files: src/a.ts, src/b.ts_", {"src/a.ts": "change", "src/b.ts": "change"}),
+    ("`src/a.ts` への参照を削除する", {"src/a.ts": "change"}),
     ("Lisää pyöristys tiedostoon src/total.py", {"src/total.py": "change"}),
 ]
 NO_CHANGES = [
@@ -60,6 +62,8 @@ NO_CHANGES = [
     "Keep `src/a.ts` as it is",
     "Update /Users/kim/.config/shop/settings.json",
     "Do NOT expand `docs/guide.md`",
+    "_Leverage: src/a.ts, src/b.ts_",
+    "Create [Entity1] in src/models/[entity1].py",
     "Aja ./scripts/check.sh",
 ]
 

@@ -11,7 +11,8 @@ from crosswire.notes.keys import normal_key
 # Headings and labels, in the form of `normal_key`.
 _FILE_LIST = re.compile(
     r"\d*(?:owns?|(?:new|target|affected|impacted|changed|modified|source|code|test)?files?"
-    r"(?:to(?:be)?)?(?:(?:modif(?:y|ied)|changed?|created?|updated?|edit|touch(?:ed)?|deleted?|removed?|add|affected|or|and))*"
+    r"(?:to(?:be)?)?(?:(?:modif(?:y|ied)|changed?|created?|updated?|edit|touch(?:ed)?|deleted?|removed?|add|affected|or|and"
+    r"|involved|likely|expected|impacted))*"
     r"|影响文件|涉及文件|修改文件|変更ファイル)"
 )
 _IMPACT = re.compile(
@@ -26,12 +27,13 @@ _BACKGROUND = re.compile(
     r"|finalsummary|definitionofdone|alternatives|future|risks?|nochange"
     r"|(?:un|not)(?:changed|touched|modified|affected)|参考)"
 )
-# The plan's own documents, and names that every other folder has.
+# The plan's own documents, a template's `[file].py`, and names that every other folder has.
 _NOT_A_PLACE = re.compile(
     r"(?:spec|plan|tasks|design|proposal|requirements|research|quickstart|data-model|SKILL)\.md"
     r"|checklists/.*|contracts/(?!.*\.(?:sol|vy|rs|move|cairo)$).*"
     r"|(?!index\.html)(?:index|mod|lib|types?|utils?|__init__|page|route|layout|config|models?|tests?)\.\w+|(?!main\.)[a-z]+\.(?:go|rs)"
-    r"|\.\./.*|path/to/.*|(?:\.?backlog|\.kiro/specs|openspec/(?:changes|specs))/.*|specs/(?:\d.*|.*/spec\.md)|task-.*\.md"
+    r"|.*\]\.(?![jt]sx?|vue|astro|svelte)\w+|\.\./.*|path/to/.*"
+    r"|(?:\.?backlog|\.kiro/specs|openspec/(?:changes|specs))/.*|specs/(?:\d.*|.*/spec\.md)|task-.*\.md"
 )
 _BOLD_TITLE = re.compile(r"\*\*[\w ]{1,40}\*\*")
 TICKED = frozenset("xX✓✔")

@@ -1,7 +1,7 @@
 """Decision records, after Nygard or MADR."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Literal
 
@@ -13,7 +13,7 @@ from crosswire.formats.labels import section_end
 from crosswire.formats.layout import DECISION_FOLDER
 from crosswire.formats.plain import is_task
 from crosswire.formats.references import anywhere
-from crosswire.formats.replacements import IN_PART, REPLACES, supersessions_in
+from crosswire.formats.replacements import IN_PART, REPLACES, is_about_another, supersessions_in
 from crosswire.formats.source import Source, sorting_folder
 from crosswire.formats.statuses import decision_status_of
 from crosswire.formats.work import read_work
@@ -42,15 +42,16 @@ _BANNER = re.compile(
 )
 # The last step of a status that has a history, on a line of its own or after "Accepted, then".
 _ENDED = re.compile(
-    r"(?:^[\W\d]*+|→|->|\(|\b(?:later|then|now)\s)[\s*_]{0,4}(?P<word>super[sc]eded|deprecated)[*_]*"
+    r"(?:^[\W\d]*+|→|->|[(,–—]|\s-\s|\b(?:later|then|now|but)\s)[\s*_]{0,4}(?P<word>super[sc]eded|deprecated)[*_]*"
     r"(?:[\s.)]*$|\s\(|\s(?:on\s)?\d{4}|\sby\W{1,4}(?:\[|\S{0,20}\d))",
     re.IGNORECASE,
 )
 _SAYS_OF_ITSELF = re.compile(
-    r"\bThis\s(?:ADR|decision|record)\s(?:(?:is|was|has\sbeen|now|fully|hereby|therefore)\s){0,3}super[sc]ede[sd]\b"
+    r"This\s(?:ADR|decision|record)\s(?:(?:is|was|has\sbeen|now|fully|hereby|therefore)\s){0,3}super[sc]ede[sd]\b"
 )
 _LATER_STATEMENT = re.compile(r"(?<=[.:*]\s)(?:Supersedes|Superseded by)\b")
-_STRUCK_OUT = re.compile(r"~~[^~]*~~")
+_STRUCK_OUT = re.compile(r"~~[^~]*~~|<!--.{0,300}?-->")
+_CHOICES = re.compile(r"^\{|\w ?\| ?\w+ ?\|")
 _STATUS_HEADINGS = frozenset({"status", "状态", "ステータス", "estado", "statut", "статус"})
 
 
@@ -64,7 +65,7 @@ def read(source: Source) -> list[Entity] | None:
     certainty = _certainty(source, record)
     if certainty == "none" or (certainty == "likely" and is_task(source)):
         return None
-    status_lines = list(_status_lines(source))
+    status_lines = _still_standing(_status_lines(source))
     state = _state(source, status_lines)
     if not (state and state.known) and (certainty == "likely" or is_folder):
         return None
@@ -179,11 +180,16 @@ def _lines(source: Source, block: Block) -> Iterator[Stated]:
         yield source.stated(text[:2000], line)
 
 
-def _state(source: Source, status_lines: list[Stated]) -> State | None:
-    standing = (replace(line, value=_STRUCK_OUT.sub("", line.value)) for line in status_lines)
-    lines = [line for line in standing if line.value.strip() and not re.search(r"^\{|\w ?\| ?\w+ ?\|", line.value)]
+def _still_standing(lines: Iterable[Stated]) -> list[Stated]:
+    """Without what is struck or commented out, and without the template's list of choices."""
+    standing = (replace(line, value=_STRUCK_OUT.sub("", line.value)) for line in lines)
+    return [line for line in standing if line.value.strip() and not _CHOICES.search(line.value)]
+
+
+def _state(source: Source, lines: list[Stated]) -> State | None:
     for each in lines:
-        if (ended := _ENDED.search(each.value)) and not IN_PART.search(each.value):
+        ended = _ENDED.search(each.value)
+        if ended and not IN_PART.search(each.value) and not is_about_another(each.value[: ended.start("word")]):
             return source.state(replace(each, value=each.value[ended.start("word") :]))
     known = ((line, status) for line in lines if (status := decision_status_of(line.value, source.layout.statuses)))
     line, status = next(known, (lines[0] if lines else None, None))

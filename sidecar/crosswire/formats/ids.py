@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import quote
 
-_PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u2010-\u2015]+(?:#(?![\d\s]))?")
+_PART = re.compile(r"\d+|[^\d\s\-_./\\#:,\u200b-\u2015\ufeff]+(?:#(?![\d\s]))?")
 _WITHIN_A_REFERENCE = re.compile(r"(?:(?:task|issue|ticket)\W*)?([a-z]*-?#?\d[\d.]*?)(?:\.md|\s.*)?", re.IGNORECASE)
 _MAX_ALIAS_CHARS = 200
 

@@ -49,7 +49,7 @@ def mentions_in(text: str) -> Iterator[Mention]:
     for found in _SPAN_OR_WORD.finditer(text):
         end = found.end()
         if word := found["word"]:
-            word = word.rstrip(".,-")
+            word = word.rstrip(".,-_")
             end = found.start() + len(word)
             written = word.removeprefix("**").removesuffix("**")
         elif found["label"] is not None:

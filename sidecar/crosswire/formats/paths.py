@@ -18,6 +18,10 @@ Action = Literal["change", "create", "delete"]
 MAX_ENTRY_CHARS = 4000
 MAX_BRACE_EXPANSIONS = 64
 
+ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|base)$", re.IGNORECASE
+)
+_CLEAN = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*", re.ASCII)
 _PLACE = re.compile(r"(?::~?L?\d[\d,:L–+-]*|(?<!\b[CFcf])#.*|::.*|(?<=\.\w\w):\w.*|(?<=\.\w\w\w):\w.*)$")
 _BRACES = re.compile(r"\{([^{},]*(?:,[^{},]*)+)\}")
 _LINKED = re.compile(r"!?\[\[([^\]|#]++)[^\]]*+\]\]|\[[^\]]*\]\(([^)]+)\)|`([^`]+)`")
@@ -41,6 +45,8 @@ def clean_paths(written: str) -> list[str]:
     """The paths that a text such as `./src/{a,b}.ts:10` stands for; none if it is no path within a repository."""
     if is_too_long(written) or "://" in written or "{{" in written or "<" in written:
         return []
+    if _CLEAN.fullmatch(written):
+        return [written]
     text = unicodedata.normalize("NFC", written).strip(" \"'“”‘’").replace("\\_", "_").replace("\\", "/")
     if "#/" not in text:
         text = _PLACE.sub("", text)
@@ -90,6 +96,8 @@ def _paths_and_remark(text: str) -> tuple[list[str], str]:
         return [text], ""
     if linked := _LINKED.match(text):
         written = linked[linked.lastindex or 0]
+        if linked.lastindex == 1 and ATTACHMENT.search(written):
+            return [], ""  # Obsidian's way to attach a file, not to change it
         return [written + ".md" * (linked.lastindex == 1 and not posixpath.splitext(written)[1])], text[linked.end() :]
     written, remark, *_ = *_REMARK.split(_AROUND.sub(r"\1", text), maxsplit=1), ""
     if written.isalpha() and _WHOLE_PATH.fullmatch(remark):

@@ -13,6 +13,7 @@ from crosswire.formats.work import read_work
 from crosswire.protocol.base import EntityType
 
 _LEADING_ID = re.compile(r"(?!\d{4}-\d\d)(?:[^\W\d_]{1,12}[-_]?)?\d+(?:\.\d+)*(?=[-_ ]|$)")
+_TASK_ID = re.compile(r"(?:[\w/-]+[-_]|[A-Z]+|(?i:task) ?)?\d[\d.]*")
 _PLAN_NOTE = re.compile(r"(?:.*[-_. ])?plan", re.IGNORECASE)
 _OUT_OF_DATE = re.compile(
     r"^[^\w\n]{0,12}+(?:!?\w{1,10}[^\w\n]{1,6}+){0,4}?(super[sc]eded|replaced by|deprecated|obsolete|outdated)\b"
@@ -122,7 +123,8 @@ def _short_name(source: Source, written_id: str) -> str:
 def _read(source: Source, entity_type: EntityType, format_name: str) -> Entity:
     written_id = _own_id(source)
     key = written_id.value if written_id else source.path[:-3]
-    work = read_work(source, entity_type, key, format_name, naming(source), archived=source.is_archived())
+    archived = source.is_archived() or source.note.front_matter.text("archived").lower() in ("true", "yes")
+    work = read_work(source, entity_type, key, format_name, naming(source), archived=archived)
     if not written_id:
         return replace(work, names=tuple(dict.fromkeys((*loose_names(_own_name(source)), *names_of(source)))))
     identity, *names = names_of(source)
@@ -146,4 +148,4 @@ def _may_be_foreign(source: Source, ref: Ref) -> bool:
     if ref.text.startswith("#"):
         return not _LEADING_ID.match(_own_name(source))
     keys = source.note.front_matter.fields.keys() & source.keys("depends_on")
-    return keys == {"dependencies"} and ref.text == ref.link and not ref.text[-1:].isdigit()
+    return keys == {"dependencies"} and ref.text == ref.link and not _TASK_ID.fullmatch(ref.text)

@@ -20,6 +20,7 @@ from crosswire.formats import (
 from crosswire.formats.facts import Entity, Facts, Problem, Ref, Stated
 from crosswire.formats.ids import alias_names
 from crosswire.formats.layout import Layout
+from crosswire.formats.paths import ATTACHMENT
 from crosswire.formats.problems import problems_of
 from crosswire.formats.source import MAX_TITLE_CHARS, Source
 from crosswire.notes.note import Note, SideFile
@@ -47,9 +48,6 @@ _TEMPLATE_NAME = re.compile(r"[\W\d_x]*(?:(?:task|plan|adr|agent|spec)[\W\d_x]*)
 _SYNC_CONFLICT = re.compile(r"\.sync-conflict-\d[\w-]*| ?\([^()/]*conflicted copy[^()/]*\)", re.IGNORECASE)
 _PLAN_ROOTS = frozenset({"backlog", ".backlog", "openspec", "specs"})
 _HOMES = ("Users/", "home/", "C:/", "D:/")
-_ATTACHMENT = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|base)$", re.IGNORECASE
-)
 
 
 def read_facts(path: str, text: str, layout: Layout, cut_short: bool = False) -> Facts:
@@ -84,7 +82,7 @@ def read_link_facts(note: Note) -> Facts:
     """A note's links to other notes, and its tags: the first place of each."""
     refs: dict[str, Ref] = {}
     for link in note.links:
-        if link.target and link.target not in refs and not _ATTACHMENT.search(link.target):
+        if link.target and link.target not in refs and not ATTACHMENT.search(link.target):
             refs[link.target] = Ref(
                 relation="LINKS_TO", text=link.target, path=note.path, line=link.line, link=link.target
             )

@@ -23,6 +23,7 @@ _NARROWED = re.compile(
     r"|[\s*_]*+(?:[:–—]|-\s)\s*+(?!(?:see|which|because|since|as|now|in full|entirely)\b)[a-z]"
 )
 _RECORD_CITED = re.compile(r"\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\d++(?:-[\w.-]+)?\]?")
+_ASIDE = re.compile(r"(?:\]\([^()]*\)|\]\]|adr[-_ ]?\d+)[\s*_,]*(?:\(|[-–—]\s|which\b|now\b|itself\b)[\w\s*]*$", re.I)
 _DENIED = re.compile(r"\b(?:not|never|nor|may|might|will|would|could|if|to be)\b", re.IGNORECASE)
 _LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 # A sentence of the discussion means all of a record only if it says no more.
@@ -43,6 +44,8 @@ def supersessions_in(stated: Stated) -> Iterator[Ref]:
     for phrase in islice(REPLACES.finditer(text), 4):
         before = re.split(r"[.;]\s", text[: phrase.start()])[-1]
         targets = _TARGETS.match(text, phrase.end())
+        if phrase["inverse"] and is_about_another(before):
+            continue
         if not targets or _DENIED.search(before[-30:]) or _COUNT.match(text, phrase.end()):
             continue
         after = re.split(r"[.;]\s", text[targets.end() :])[0]
@@ -59,6 +62,11 @@ def supersessions_in(stated: Stated) -> Iterator[Ref]:
                 inverse=bool(phrase["inverse"]),
                 partial=partial,
             )
+
+
+def is_about_another(before: str) -> bool:
+    """Whether what comes next is said of a record just cited, as in "Amends ADR 2 (superseded by ADR 5)"."""
+    return bool(_ASIDE.search(before[-200:]))
 
 
 def _is_narrowed(text: str, targets: re.Match[str]) -> bool:

@@ -30,7 +30,7 @@ _WORDS: dict[Status, str] = {
         fully implemented, landed,
         erledigt, fertig, terminé, fait, hecho, completado, terminado, concluído, feito,
         fatto, 完成, 已完成, 完了, 완료, готово, выполнено, ✅, ✔, ☑""",
-    "dropped": """won't do, won't fix, will not do, cancelled, canceled, skipped, superseded, superceded,
+    "dropped": """won't do, won't fix, will not do, cancelled, canceled, skipped, superseded, superceded, superceeded,
         replaced, dropped, abandoned, rejected, declined, deprecated, obsolete, obsoleted, outdated, withdrawn,
         duplicate, not planned, not needed, invalid, discarded, reverted, retired, abgebrochen, annulé,
         cancelado, ersetzt, veraltet, remplacé, obsolète, obsoleto, reemplazado, substituído,
@@ -73,8 +73,9 @@ def status_of(text: str, own_words: Mapping[str, Status]) -> Status | None:
         phrase = "".join(words[:length])
         if status := own.get(phrase) or _STATUS_OF.get(phrase):
             return status
-    # As in `status/in-progress` or `Phase 2 in progress`.
-    return "in_progress" if words[-2:] == ("in", "progress") and "not" not in words else None
+    # As in `Phase 2 in progress` or `Peer review`.
+    is_under_way = words[-2:] == ("in", "progress") or words[-1:] == ("review",)
+    return "in_progress" if is_under_way and "not" not in words else None
 
 
 def _own_key(text: str) -> str:

@@ -57,7 +57,7 @@ _SOURCE_CUE = re.compile(
     r"\b(?:see|per|like|unlike|using|uses?|via|against|follow(?:s|ing)?|mirror(?:s|ing)?|match(?:es|ing)|reus(?:es?|ing)"
     r"|based on|similar to|same as|according to|analogous to|model+ed (?:on|after)|consistent with|alongside|next to"
     r"|cf\.?|e\.g\.,?|ref(?:erence)?:?|run(?:s|ning)?|calls?|calling|reads?|reading|imports?|by|instead of|not"
-    r"|verify|confirm|review|inspect|copy|(?:qa|review|audit|walkthrough) of"
+    r"|_?leverage:?|verify|confirm|review|inspect|copy|(?:qa|review|audit|walkthrough) of"
     r"|(?:as(?:\s\w+)?|already|described|documented|specified|listed|shown)\s(?:in|at|of|from)"
     r"|(?:follow|us[ei]|per|match|mirror|same|existing|like|see)\w*(?:\s\S+){0,3}\s(?:pattern|convention)s?\s(?:in|at|of)"
     r"|(?:do not|don't|never)\s\w+"
@@ -187,5 +187,6 @@ def _verb_at(text: str, position: int) -> Verb | None:
 
 
 def _verb_in(text: str) -> Verb | None:
-    found = [(match.start(), verb) for verb, words in _VERB_ANYWHERE.items() for match in words.finditer(text)]
-    return min(found)[1] if found else None
+    """A word for checking is often only the thing made, as in "implement the validation", so it counts last."""
+    found = [(verb == "use", at.start(), verb) for verb, words in _VERB_ANYWHERE.items() if (at := words.search(text))]
+    return min(found)[2] if found else None
