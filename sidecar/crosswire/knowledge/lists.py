@@ -112,14 +112,15 @@ class _Outline:
             elif block.kind == "heading" and not _CONTINUED.fullmatch(self._texts[index]):
                 while section.parent and section.level >= block.level:
                     section = section.parent
-                section = _Section(self._texts[index][:MAX_LABEL_CHARS], block.level, block.line, section)
+                parent = section
+                section = _Section(self._texts[index][:MAX_LABEL_CHARS], block.level, block.line, parent)
                 self._sections.append(section)
+                parent.children.append(section)
             elif block.kind not in ("html", "comment", "heading"):
                 section.blocks.append(index)
             section.end_line = block.end_line
         for section in reversed(self._sections):
             if section.parent:
-                section.parent.children.insert(0, section)
                 section.parent.end_line = max(section.parent.end_line, section.end_line)
 
     def listings(self) -> Iterator[Listing]:

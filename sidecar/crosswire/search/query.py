@@ -138,6 +138,7 @@ def _add_respellings(terms: dict[Pattern, Term], pieces: list[str]) -> None:
     """`wi-fi` and `health check` may be written as one word, and a version with or without its `v`."""
     runs = [tuple(words(piece)) for piece in pieces]
     pairs = [(*first, *second) for first, second in pairwise(runs) if len(first) == len(second) == 1]
+    respellings: list[tuple[tuple[str, ...], tuple[str, ...]]]
     respellings = [(run, ("".join(run),)) for run in (*runs, *pairs) if len(run) > 1 and not "".join(run).isdigit()]
     for piece, run in zip(pieces, runs, strict=True):
         if _VERSION.fullmatch(piece):

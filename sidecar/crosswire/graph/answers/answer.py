@@ -60,8 +60,8 @@ class _Answerer:
             return listed
         if len(named) > 1:
             return self._about_several(question, [named])
-        if reply := self._open_end(question) or self._about(named or [question.text]):
-            return reply
+        if told := self._open_end(question) or self._about(named or [question.text]):
+            return told
         # Nothing but names: “Redis and the gateway”.
         reply = self._about_several(question, question.readings) if question.readings else self._nothing()
         return reply if reply.entities else self._nothing()
