@@ -181,3 +181,8 @@ def test_a_path_of_endless_folders_is_refused(vault):
 def test_a_diagram_has_work_and_its_files_only(vault):
     vault.write({"a.md": task("A", body="#shop [[Plain]]", files=["x.py"]), "Plain.md": "Words"})
     assert vault.ask("export", format="mermaid")["text"].count('["') == 2
+
+
+def test_a_bare_number_means_the_one_task_that_has_it(vault):
+    vault.write({"a.md": task("T-007"), "b.md": task("T-1.7")})
+    assert vault.ask("claim", id="7")["lease"]["task"] == "task:T-007"

@@ -79,6 +79,8 @@ def _readings(graph: GraphView, text: str, with_files: bool) -> Iterator[list[st
         yield nodes.file_ids_ending(f"/{path}")
     yield [node.id for node in titled if node.type != "concept"]
     yield [node.id for node in titled]
+    if text.isdigit():
+        yield [node.id for node in nodes.nodes_of("task") if id_key(node.label).partition("-")[2] == id_key(text)]
 
 
 def _near(graph: GraphView, text: str, types: Collection[str]) -> list[str]:

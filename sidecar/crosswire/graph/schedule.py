@@ -74,7 +74,7 @@ def _merit(graph: GraphView, task: str) -> Ranked:
     stated = (graph.entity(each).priority for each in (task, *graph.lineage(task)))
     priority = next((each for each in stated if each is not None), MEDIUM_PRIORITY)
     unblocked = list(islice(_waiting_for(graph, task), MOST_UNBLOCKED_COUNTED))
-    reasons = ["its dependencies are finished" if graph.needs(task) else "it depends on nothing"]
+    reasons = ["its dependencies are finished"] if graph.needs(task) else []
     if priority != MEDIUM_PRIORITY:
         reasons.append(f"{PRIORITY_WORDS[priority]} priority")
     if unblocked:

@@ -1,4 +1,5 @@
 import click
+from msgspec.structs import replace
 
 from crosswire.cli.leases import lease_words
 from crosswire.cli.options import holder_option, minutes_option, plan_option
@@ -31,8 +32,9 @@ def command(
 
 def _show(reply: NextReply) -> None:
     for number, candidate in enumerate(reply.tasks, 1):
-        say(f"{number:>2}. ", *described(candidate.task))
-        say("    ", dim("; ".join(candidate.reasons)))
+        say(f"{number:>2}. ", *described(replace(candidate.task, status=None) if candidate.lease else candidate.task))
+        if candidate.reasons:
+            say("    ", dim("; ".join(candidate.reasons)))
         if candidate.lease:
             say("    ", styled(lease_words(candidate.lease), fg="green"))
     if reply.tasks:
