@@ -1,7 +1,7 @@
 """Remembered reads, which can be made for many keys at once."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 V = TypeVar("V")
 
@@ -9,7 +9,12 @@ V = TypeVar("V")
 class Memo(dict[str, V], Generic[V]):
     """Called like a function of a key. `fetch` may leave out the keys whose value is `absent`."""
 
-    __call__: Callable[[str], V] = dict.__getitem__  # type: ignore[assignment]
+    if TYPE_CHECKING:
+
+        def __call__(self, key: str) -> V: ...
+
+    else:
+        __call__ = dict.__getitem__
 
     def __init__(self, fetch: Callable[[set[str]], Mapping[str, V]], absent: V) -> None:
         self._fetch = fetch
