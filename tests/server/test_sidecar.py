@@ -219,3 +219,13 @@ def test_a_forced_reindex_keeps_the_sidecar_serving(vault):
     assert client.ask("health")["findings"] == before
     (vault.root / "b.md").unlink()
     assert client.push("findings.changed", lambda push: push["removed"])["removed"] == [before[0]["id"]]
+
+
+def test_hundreds_of_folders_that_move_at_once_are_still_watched(vault):
+    client = vault.write({f"{number}/a.md": "" for number in range(300)}).serve().client()
+    client.ask("health")
+    for number in range(300):
+        (vault.root / str(number)).rename(vault.root / f"moved {number}")
+    assert client.ask("health")["notes"] == 300
+    vault.write({f"moved 299/{name}": text for name, text in COLLIDING.items()})
+    assert client.push("findings.changed")["added"][0]["subjects"][0]["path"] == "moved 299/a.md"

@@ -19,6 +19,8 @@ ARRIVED = flags.CREATE | flags.MOVED_TO
 # A file that is created or written to is not finished until it is closed.
 FINISHED = flags.CLOSE_WRITE | flags.MOVED_FROM | flags.MOVED_TO | flags.DELETE | flags.ATTRIB
 WANTED = ARRIVED | FINISHED | flags.MODIFY | flags.ONLYDIR | flags.DONT_FOLLOW | flags.EXCL_UNLINK
+# Following one move costs a look at every watch, so after this many it is quicker to start again.
+MOST_MOVES = 100
 SHORTAGES = {
     errno.ENOSPC: "no file watches are left; raise fs.inotify.max_user_watches",
     errno.EMFILE: "no file watchers are left; raise fs.inotify.max_user_instances",
@@ -37,6 +39,7 @@ class InotifyWatcher:
         self._changed: set[str] = set()
         self._alarm: asyncio.TimerHandle | None = None
         self._latest_alarm = 0.0
+        self._moves = 0
         self.broken = False
         try:
             self._inotify = INotify()
@@ -53,7 +56,7 @@ class InotifyWatcher:
     def take(self) -> set[str] | None:
         self._read()
         self._silence()
-        changed, self._changed = self._changed, set()
+        changed, self._changed, self._moves = self._changed, set(), 0
         return None if self.broken else changed
 
     def _watch_tree(self, top: str) -> None:
@@ -75,6 +78,8 @@ class InotifyWatcher:
                     raise
 
     def _forget_tree(self, top: str) -> None:
+        self._moves += 1
+        self.broken |= self._moves > MOST_MOVES
         for watch, folder in list(self._folders.items()):
             if f"{folder}/".startswith(f"{top}/"):
                 self.broken |= self._folders.pop(watch) in self._roots
@@ -93,7 +98,7 @@ class InotifyWatcher:
         self.broken |= bool(event.mask & (flags.Q_OVERFLOW | flags.UNMOUNT))
         if event.mask & flags.IGNORED:
             self.broken |= self._folders.pop(event.wd, None) in self._roots
-        if not event.name or event.wd not in self._folders:
+        if self.broken or not event.name or event.wd not in self._folders:
             return False
         path = os.path.join(self._folders[event.wd], event.name)
         if event.mask & flags.ISDIR:
