@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from crosswire.search.code_documents import Source
 
 FILES_PER_JOB = 5
+FILES_PER_ROUND = 20_000
 FILES_WORTH_PROCESSES = 300
 
 
@@ -34,7 +35,7 @@ class CodeWordsTier(Tier):
         self.queue = Queue(engine.store, self.name, CODE_FILES, self._code.tables.source_keys)
 
     async def catch_up(self) -> None:
-        while entries := self.queue.peek():
+        while entries := self.queue.peek(FILES_PER_ROUND):
             await self._take_in(entries)
 
     async def _take_in(self, entries: list[Entry]) -> None:
