@@ -382,3 +382,11 @@ def test_a_checkout_that_changes_only_line_ends_contends_with_none(repo, tmp_pat
     worktree = repo.branch("one", TOP).worktree(tmp_path / "agent", "-b", "two")
     (worktree.root / "src/a.py").write_bytes(source().replace("\n", "\r\n").encode())
     assert contention(repo) == []
+
+
+def test_a_sweep_through_the_whole_tree_is_left_out(repo, monkeypatch):
+    for module in ("landed", "glance"):
+        monkeypatch.setattr(f"crosswire.git.{module}.MAX_CHANGED_FILES", 1)
+    sweep = OTHER_TOP | {"src/b.py": "swept"}
+    repo.branch("one", TOP).branch("two", BOTTOM).branch("sweep", sweep).write(sweep)
+    assert contention(repo) == [("warning", ["src/a.py"], ["one", "two"])]

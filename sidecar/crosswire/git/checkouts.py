@@ -221,7 +221,7 @@ class Checkouts:
 def within(folder: Path, paths: set[Path]) -> list[str]:
     """Those of the paths that are the folder or lie in it, relative to it."""
     top = os.path.join(folder, "")
-    inside = (text for path in paths if (text := os.path.join(path, "")).startswith(top))
+    inside = (text for path in paths if (text := f"{path}{os.sep}").startswith(top))
     return [text[len(top) : -1].replace(os.sep, "/") for text in inside]
 
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crosswire.git.checkouts import ON_DISK, Checkout, Checkouts, all_checkouts, depth_of
+from crosswire.git.checkouts import ON_DISK, Checkout, Checkouts, all_checkouts, depth_of, folders_above
 from crosswire.git.memo import key_of
-from crosswire.git.objects import FileChange
+from crosswire.git.objects import MAX_CHANGED_FILES, FileChange
 from crosswire.git.refs import LIVE_SECONDS, Refs, read_refs
 from crosswire.git.run import Git, GitError
 from crosswire.vault.scan import DEPENDENCY_FOLDERS, stamp_of
@@ -50,7 +50,7 @@ async def glance_at(root: Path, states: Checkouts) -> Glance:
     checkouts, stamps = [], []
     for checkout in await asyncio.gather(*map(state, folders)):
         if checkout and checkout.head and not checkout.in_operation:
-            edits = edits_in(checkout)
+            edits = edits_in(checkout) if len(checkout.edits) <= MAX_CHANGED_FILES else []
             times = [_last_change(checkout.root, each.path) for each in edits]
             if all(now - info.st_mtime > LIVE_SECONDS for info in times if info):
                 edits = []
@@ -73,7 +73,7 @@ def edits_in(checkout: Checkout) -> list[FileChange]:
 
 def _last_change(root: Path, path: str) -> os.stat_result | None:
     """Of a deleted file, that of the nearest folder that is left."""
-    for place in (Path(path), *Path(path).parents):
+    for place in (path, *folders_above(path), ""):
         with suppress(OSError):
-            return os.lstat(root / place)
+            return os.lstat(os.path.join(root, place))
     return None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from crosswire.git.lineage import Lineage
 from crosswire.git.memo import Memo
 from crosswire.git.objects import (
+    MAX_CHANGED_FILES,
     Commit,
     FileChange,
     list_changes,
@@ -72,10 +73,11 @@ async def _own_changes(git: Git, lineages: dict[str, Lineage]) -> dict[str, list
     touched: defaultdict[str, set[str]] = defaultdict(set)
     for (tip, _), found in zip(mixed, await list_changes(git, [commit for _, commit in mixed]), strict=True):
         touched[tip].update(change.path for change in found)
-    return {
-        tip: [each for each in found if not lineages[tip].mixed or each.path in touched[tip]]
+    own = {
+        tip: [each for each in found if each.path in touched[tip]] if lineages[tip].mixed else found
         for tip, found in changes.items()
     }
+    return {tip: found if len(found) <= MAX_CHANGED_FILES else [] for tip, found in own.items()}
 
 
 def _began(lineage: Lineage) -> int:

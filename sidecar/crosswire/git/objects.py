@@ -7,6 +7,8 @@ from msgspec import Struct
 from crosswire.git.run import Git, GitError, as_input, as_text, is_text
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
+# A branch or checkout that changes more is a reformatting or a move of the tree, which would contend with everything.
+MAX_CHANGED_FILES = 10_000
 SUBMODULE_MODE = "160000"
 
 

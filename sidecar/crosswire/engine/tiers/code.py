@@ -105,11 +105,10 @@ class CodeTier(Tier):
         if paths is None:
             self._changed = None
             return True
-        attached = self.repositories
-        relevant = {path for path in paths if any(self._scopes(each, [path]) for each in attached)}
-        if self._changed is not None:
-            self._changed |= relevant
-        return bool(relevant)
+        matters = any(self._scopes(each, paths) for each in self.repositories)
+        if matters and self._changed is not None:
+            self._changed |= paths
+        return matters
 
     def _scopes(self, repository: Repository, paths: Collection[Path]) -> set[str]:
         from crosswire.code.scan import scope_of_change
