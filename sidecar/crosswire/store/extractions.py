@@ -39,7 +39,7 @@ class Extractions:
         if not self.file.exists():
             os.close(os.open(self.file, os.O_CREAT | os.O_RDWR, 0o600))
         try:
-            with closing(sqlite3.connect(self.file, BUSY_SECONDS)) as connection, connection:
+            with closing(sqlite3.connect(self.file, timeout=BUSY_SECONDS)) as connection, connection:
                 (version,) = connection.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT:
                     raise UserDataError(f"{self.file} was written by a newer Crosswire. Please upgrade.")
