@@ -23,7 +23,7 @@ from scripts.bench.vaults import task_note, task_path
 
 FILES_PER_FOLDER, TASKS, SAVES = 50, 100, 20
 
-Figures = dict[str, float]
+Figures = dict[str, float | None]
 
 
 def path_of(number: int) -> str:
@@ -95,8 +95,8 @@ def save_source(connection: Connection, root: Path, number: int) -> float:
     return milliseconds(save_and_ask)
 
 
-def switch_branch(connection: Connection, root: Path, saver: Saver) -> Figures:
-    """Notes are saved from when git starts until the code graph has caught up."""
+def switch_branch(connection: Connection, root: Path, saver: Saver, patience: float) -> Figures:
+    """Notes are saved from when git starts until the code graph has caught up, or patience runs out."""
 
     def is_reading() -> bool:
         tiers = connection.call(STATUS, NoParams()).tiers
@@ -104,23 +104,24 @@ def switch_branch(connection: Connection, root: Path, saver: Saver) -> Figures:
 
     started, times = time.perf_counter(), []
     with subprocess.Popen(["git", "switch", "--quiet", "--discard-changes", "rewrite"], cwd=root) as git:
-        while git.poll() is None or is_reading():
+        while git.poll() is None or (is_reading() and time.perf_counter() < started + patience):
             times.append(saver.save(connection, with_event=True))
-    connection.call(IMPACT, ImpactParams(target="new_0", depth=1))
+    if has_caught_up := time.perf_counter() < started + patience:
+        connection.call(IMPACT, ImpactParams(target="new_0", depth=1))
     return {
-        "branch switch: until the graph has caught up, s": time.perf_counter() - started,
+        "branch switch: until the graph has caught up, s": time.perf_counter() - started if has_caught_up else None,
         "a note saved meanwhile, to its finding: median ms": median(times),
         "p95": percentile(times, 95),
         "slowest": max(times),
     }
 
 
-def measure(size: int) -> Figures:
+def measure(size: int, patience: float) -> Figures:
     with harness.scratch(models=False) as folder:
         root, vault = folder / "repo", folder / "repo" / "plans"
         build(root, size)
         first, again = (run([*CROSSWIRE, "health", "--json", "--vault", vault]) for _ in range(2))
-        figures = {
+        figures: Figures = {
             "first `health`, which reads all code: CPU s": first.cpu_seconds,
             "its peak MB": first.megabytes,
             "`health` again, without a sidecar, s": again.seconds,
@@ -136,16 +137,22 @@ def measure(size: int) -> Figures:
             figures |= cost_of_saves(connection, "a note", lambda _: saver.save(connection, with_event=True))
             figures |= cost_of_saves(connection, "a source file", partial(save_source, connection, root))
             add_branch(root, "rewrite", sources(size, "new"), "main")
-            figures |= switch_branch(connection, root, saver)
+            figures |= switch_branch(connection, root, saver, patience)
     return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, nargs="+", default=[10_000, 100_000])
-    sizes = parser.parse_args().files
-    columns = list(map(measure, sizes))
-    rows = [[title, *(f"{column[title]:.1f}" for column in columns)] for title in columns[0]]
+    parser.add_argument("--patience", type=float, default=45, help="seconds for which a branch switch is followed")
+    options = parser.parse_args()
+    sizes = options.files
+    columns = [measure(size, options.patience) for size in sizes]
+
+    def shown(figure: float | None) -> str:
+        return f"over {options.patience:g}" if figure is None else f"{figure:.1f}"
+
+    rows = [[title, *(shown(column[title]) for column in columns)] for title in columns[0]]
     harness.print_table(f"A git repository ({harness.machine()})", ["", *(f"{each:,} files" for each in sizes)], rows)
 
 

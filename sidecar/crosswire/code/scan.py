@@ -50,7 +50,7 @@ class Rules:
     @cached_property
     def _patterns(self) -> tuple[Any, list[bool]]:
         """As one RE2 set, since `re` would take years over `*a*a*a*a*a*a*a*a*b`; and whether each ignores."""
-        import re2
+        import re2  # type: ignore[import-untyped]
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
         options = re2.Options()

@@ -72,7 +72,7 @@ class ContentionTier(Tier):
         from crosswire.conflicts.indirect_contention import contact_at
 
         claims: list[Claim] = []
-        lineages = []
+        lineages: list[object] = []
         for batch in batched(self.engine.tables.work.units("in_progress"), ITEMS_PER_SLICE):
             graph = self.engine.graph()
             claims += [claim for work in batch for claim in graph.claims_of(work)]
