@@ -226,11 +226,17 @@ def test_only_a_loss_that_matters_is_a_problem_in_a_task():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "cause"), [("utf-16", "UTF-16"), ("utf-16-be", "UTF-16"), ("latin-1", "not UTF-8")]
+    ("encoding", "cause"), [("utf-16-le", "UTF-16"), ("utf-16-be", "UTF-16"), ("latin-1", "not UTF-8")]
 )
 def test_other_encodings_are_named(encoding, cause):
     [problem] = facts("a.md", decode(note("status: todo\nfiles: [é.py]").encode(encoding))).problems
     assert (cause in problem.cause, problem.in_task) == (True, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_says_how_to_read_a_note(encoding):
+    text = note("status: todo\nfiles: [é.py]")
+    assert facts("a.md", decode(f"\ufeff{text}".replace("\n", "\r\n").encode(encoding))) == facts("a.md", text)
 
 
 def test_a_note_cut_short_is_used_and_reported():

@@ -2,6 +2,8 @@
 
 import re
 
+import webencodings
+
 MAX_NOTE_BYTES = 8 * 1024 * 1024
 MAX_NOTE_LINES = 200_000
 
@@ -15,6 +17,6 @@ def within_limits(data: bytes) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8 without its byte order mark, with U+FFFD for bytes that aren't UTF-8 and `\\n` for every line ending."""
-    text = data.decode("utf-8-sig", errors="replace")
+    """UTF-8, or what a byte order mark says, with U+FFFD for invalid bytes and `\\n` for every line ending."""
+    text, _ = webencodings.decode(data, webencodings.UTF8, errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
