@@ -53,7 +53,7 @@ class CodeTier(Tier):
         # Counts the changes of the graph, for those that keep something derived from it.
         self.version = 0
         self._changed: set[Path] | None = None
-        self._busy = False
+        self.is_busy = False
         self._unread = 0
         self._derived: dict[object, tuple[int, object]] = {}
 
@@ -78,7 +78,7 @@ class CodeTier(Tier):
     def status_of_follower(self, name: str, *queues: Sized) -> TierStatus:
         """Of a tier that works through the source files, which it starts on only once this one has caught up."""
         total = self.tables.count_sources()
-        pending = total if self._busy else sum(map(len, queues))
+        pending = total if self.is_busy else sum(map(len, queues))
         return TierStatus(name, "working" if pending else "ready", max(total - pending, 0), total)
 
     async def derive(self, analysis: Callable[[Dependencies], T], shape: type[T]) -> T:
@@ -121,7 +121,7 @@ class CodeTier(Tier):
     async def catch_up(self) -> None:
         if not self.engine.repos and not self.engine.store.recall(REPOSITORIES):
             return
-        version, self._busy = self.version, True
+        version, self.is_busy = self.version, True
         try:
             while self._changed is None or self._changed:
                 changed, self._changed = self._changed, set()
@@ -132,7 +132,7 @@ class CodeTier(Tier):
                     raise
                 await self._link()
         finally:
-            self._busy, self._unread = False, 0
+            self.is_busy, self._unread = False, 0
             self.version += version != self.version
         if version != self.version:
             self.engine.emit(GRAPH_CHANGED, GraphChanged())
@@ -261,7 +261,7 @@ class CodeTier(Tier):
         unlinked, sources = self.tables.count_unlinked(), self.tables.count_sources()
         # A lone command that has no use for the code does not look at it, and reports on what the last one left.
         unscanned = self._changed is None and (self.engine.is_sidecar or not self.engine.store.recall(REPOSITORIES))
-        working = self._busy or unlinked or unscanned or self._changed
+        working = self.is_busy or unlinked or unscanned or self._changed
         return TierStatus(
             self.name, "working" if working else "ready", max(sources - unlinked, 0), sources + self._unread
         )

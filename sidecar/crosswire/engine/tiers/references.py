@@ -65,7 +65,8 @@ class ReferenceTier(NoteTier[list[Mention]]):
     def status(self) -> TierStatus:
         if not self.engine.repos:
             return TierStatus(self.name, "off")
-        return TierStatus(self.name, "working") if len(self._names) or len(self._unresolved) else super().status()
+        is_behind = self.engine.tiers.get(CodeTier).is_busy or len(self._names) or len(self._unresolved)
+        return TierStatus(self.name, "working") if is_behind else super().status()
 
 
 TIER = ReferenceTier
