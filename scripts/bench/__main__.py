@@ -16,6 +16,7 @@ BENCHMARKS = (
     "code",
     "traversal",
     "branches",
+    "repository",
     "ask",
     "knowledge",
     "team",

@@ -77,7 +77,7 @@ def measure(files: Files, saves: int, *, edit_first_task: bool = False) -> list[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--notes", type=int, nargs="*", default=[500, 10_000])
+    parser.add_argument("--notes", type=int, nargs="*", default=[500, 10_000, 100_000])
     parser.add_argument("--saves", type=int, default=40)
     parser.add_argument("--shapes", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()

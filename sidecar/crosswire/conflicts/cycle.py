@@ -44,7 +44,10 @@ def review(graph: GraphView, change: Change) -> Review:
 
 
 def _may_be_awaited(graph: GraphView, entity_id: str) -> bool:
-    return type_of(entity_id) in WORK_TYPES and any(map(graph.needed_by, graph.enclosing(entity_id)))
+    if type_of(entity_id) not in WORK_TYPES:
+        return False
+    plans = (edge.source for edge in graph.containers(entity_id) if type_of(edge.source) == "plan")
+    return any(map(graph.needed_by, (entity_id, *plans)))
 
 
 def _sure_needs(graph: GraphView, entity_id: str) -> list[Edge]:

@@ -1,8 +1,10 @@
 """The findings tier: changed files in, a settled graph and its findings out, in one transaction."""
 
+import gc
 import hashlib
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -30,6 +32,16 @@ FILES_WORTH_PROCESSES = 1500
 
 # Topics for `store.queue`: paths of notes, ids of entities, and paths of records.
 NOTES, ENTITIES, RECORDS = "notes", "entities", "records"
+
+
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """All that settling makes is in use until it ends, so a search for garbage meanwhile finds none."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class Indexer:
@@ -133,7 +145,7 @@ class Indexer:
         finally:
             self.progress = (0, 0)
         gone = gone | (stale - {reading.row.path for reading in readings})
-        with self._store.transaction():
+        with _without_collecting_garbage(), self._store.transaction():
             change = self._write(readings, sorted(gone))
             if reader:
                 self._store.remember("reader", reader)

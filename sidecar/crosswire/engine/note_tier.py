@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
+# No save waits behind a lone command, and fewer commits are quicker.
+JOB_SCALE_WHEN_ALONE = 6
+
 
 def _read_all(read: Callable[[str, str], R], texts: dict[str, str]) -> dict[str, R]:
     return {path: read(path, text) for path, text in texts.items()}
@@ -54,6 +57,8 @@ class NoteTier(Tier, Generic[R]):
 
     async def _take_in(self, entries: list[Entry]) -> None:
         engine, files = self.engine, self.engine.tables.files
+        scale = 1 if engine.is_sidecar else JOB_SCALE_WHEN_ALONE
+        most_notes, most_bytes = self.notes_per_job * scale, self.bytes_per_job * scale
         sent: deque[dict[Entry, bytes | None]] = deque()
 
         def jobs() -> Iterator[dict[str, str]]:
@@ -65,7 +70,7 @@ class NoteTier(Tier, Generic[R]):
                 if (text := files.text(entry.key)) is not None:
                     texts[entry.key] = text
                     size += len(text)
-                if len(digests) == self.notes_per_job or size >= self.bytes_per_job or entry is entries[-1]:
+                if len(digests) == most_notes or size >= most_bytes or entry is entries[-1]:
                     sent.append(digests)
                     yield texts
                     digests, texts, size = {}, {}, 0

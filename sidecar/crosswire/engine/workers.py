@@ -19,6 +19,8 @@ A = TypeVar("A")
 R = TypeVar("R")
 
 MAX_WORKERS = 8
+# For each worker. Results come in order, so with fewer the others would idle behind one long job.
+JOBS_AHEAD = 6
 
 
 def batched(items: Iterable[A], size: int) -> Iterator[list[A]]:
@@ -54,7 +56,7 @@ class Workers:
             try:
                 for job in jobs:
                     running.append(asyncio.wrap_future(pool.submit(function, job)))
-                    if len(running) > 2 * self._size:
+                    if len(running) > JOBS_AHEAD * self._size:
                         yield await running.popleft()
                         await self._pause()
                 while running:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from crosswire.formats.facts import Entity
 from crosswire.graph.view import WORK_TYPES, type_of
@@ -27,9 +28,9 @@ class Change:
     # Entities with values of their own whose inherited values may have changed.
     heirs: set[str] = field(default_factory=set)
 
-    @property
+    @cached_property
     def work(self) -> list[str]:
-        """The plans, tasks and features among those touched."""
+        """The plans, tasks and features among those touched, once the graph is settled."""
         return [each for each in self.touched if type_of(each) in WORK_TYPES]
 
     def edges_of(self, relation: Relation) -> list[Edge]:

@@ -129,6 +129,7 @@ def _claim(graph: GraphView, ids: set[str], change: Change) -> None:
         standing = graph.standing(entity_id)
         live = standing.unit and not standing.finished
         claims = claims_made_by(graph.entity(entity_id), graph.settings) if live else []
+        graph.claims_of[entity_id] = sorted(claims)
         if difference := set(old_claims.get(entity_id, ())).symmetric_difference(claims):
             change.claims |= difference
             changed[entity_id] = claims

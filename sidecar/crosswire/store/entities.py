@@ -72,7 +72,7 @@ class EntityTables:
 
     def replace_parts(self, tier: str, paths: Collection[str], parts: Iterable[Part]) -> None:
         self._store.run_many("DELETE FROM parts WHERE path = ? AND tier = ?", ((path, tier) for path in paths))
-        self._store.run_many("INSERT INTO parts VALUES (?, ?, ?, ?)", parts)
+        self._store.insert("INSERT INTO parts VALUES (?, ?, ?, ?)", parts)
 
     def remove_parts(self, paths: Iterable[str]) -> None:
         self._store.rows_among("DELETE FROM parts WHERE path IN (?)", paths)
@@ -109,7 +109,7 @@ class EntityTables:
         """Each entity is given with the id that it wanted."""
         self._store.rows_among("DELETE FROM entities WHERE id IN (?)", gone)
         rows = ((entity.id, wanted, encode_entity(entity)) for wanted, entity in entities)
-        self._store.run_many("INSERT OR REPLACE INTO entities VALUES (?, ?, ?)", rows)
+        self._store.insert("INSERT OR REPLACE INTO entities VALUES (?, ?, ?)", rows)
 
     def holders_of_names(self, names: Iterable[str]) -> dict[str, list[Name]]:
         rows = self._store.rows_among("SELECT * FROM names WHERE name IN (?) ORDER BY name, entity", names)
@@ -124,7 +124,7 @@ class EntityTables:
 
     def change_names(self, removed: Iterable[Name], added: Iterable[Name]) -> None:
         self._store.run_many("DELETE FROM names WHERE name = ? AND entity = ?", (row[:2] for row in removed))
-        self._store.run_many("INSERT INTO names VALUES (?, ?, ?)", added)
+        self._store.insert("INSERT INTO names VALUES (?, ?, ?)", sorted(added))
 
     def seekers(self, names: Iterable[str]) -> set[str]:
         """The entities whose references looked at any of these names."""
@@ -134,9 +134,9 @@ class EntityTables:
         self, ids: Collection[str], lookups: Iterable[tuple[str, str]], orphans: Iterable[Orphan]
     ) -> None:
         self._store.rows_among("DELETE FROM lookups WHERE entity IN (?)", ids)
-        self._store.run_many("INSERT INTO lookups VALUES (?, ?)", lookups)
+        self._store.insert("INSERT INTO lookups VALUES (?, ?)", lookups)
         self._store.rows_among("DELETE FROM orphans WHERE entity IN (?)", ids)
-        self._store.run_many("INSERT INTO orphans VALUES (?, ?, ?, ?, ?)", orphans)
+        self._store.insert("INSERT INTO orphans VALUES (?, ?, ?, ?, ?)", orphans)
 
     def orphans_of(self, ids: Iterable[str]) -> dict[str, list[Orphan]]:
         rows = self._store.rows_among("SELECT * FROM orphans WHERE entity IN (?) ORDER BY path, line, name", ids)

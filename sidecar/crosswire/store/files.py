@@ -75,8 +75,8 @@ class FileTable:
 
     def put(self, rows: Iterable[FileRow], contents: Iterable[tuple[str, bytes]]) -> None:
         sql = "INSERT OR REPLACE INTO files (path, stamp, digest, modified, problems) VALUES (?, ?, ?, ?, ?)"
-        self._store.run_many(sql, rows)
-        self._store.run_many("INSERT OR REPLACE INTO texts VALUES (?, ?)", contents)
+        self._store.insert(sql, rows)
+        self._store.insert("INSERT OR REPLACE INTO texts VALUES (?, ?)", contents)
 
     def restamp(self, rows: Collection[FileRow]) -> list[str]:
         """For files with unchanged content. Returns those whose time changed."""

@@ -65,7 +65,7 @@ class FindingTables:
         self._store.run_each("DELETE FROM findings WHERE id = ?", ids)
         self._store.run_each("DELETE FROM topics WHERE finding = ?", ids)
         rows = ((finding.id, kind, msgspec.msgpack.encode(finding)) for finding, _ in filed)
-        self._store.run_many("INSERT OR REPLACE INTO findings VALUES (?, ?, ?)", rows)
+        self._store.insert("INSERT OR REPLACE INTO findings VALUES (?, ?, ?)", rows)
         filings = ((kind, topic, each.finding.id) for each in filed for topic in each.topics)
-        self._store.run_many("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)", filings)
+        self._store.insert("INSERT OR IGNORE INTO topics VALUES (?, ?, ?)", filings)
         return ids

@@ -92,8 +92,8 @@ class FullText:
         store.run_each("DELETE FROM note_names WHERE path = ?", old)
         first = 1 + (store.value("SELECT max(id) FROM indexed_notes") or 0)
         numbered = list(enumerate(documents.items(), first))
-        store.run_many("INSERT INTO indexed_notes VALUES (?, ?, ?)", ((n, p, d.title) for n, (p, d) in numbered))
-        store.run_many("INSERT INTO note_names VALUES (?, ?)", ((n, p) for p, d in documents.items() for n in d.names))
+        store.insert("INSERT INTO indexed_notes VALUES (?, ?, ?)", ((n, p, d.title) for n, (p, d) in numbered))
+        store.insert("INSERT INTO note_names VALUES (?, ?)", ((n, p) for p, d in documents.items() for n in d.names))
         sql = "INSERT INTO note_words (rowid, names, headings, body) VALUES (?, ?, ?, ?)"
         store.run_many(sql, ((number, *document.columns) for number, (_, document) in numbered))
 

@@ -111,12 +111,12 @@ class GraphTables:
         """Drop the nodes of `owners`, then add `nodes`, each given with its owner."""
         self._store.rows_among("DELETE FROM nodes WHERE owner IN (?)", owners)
         rows = ((n.id, n.type, n.path, n.line, n.title, n.status, n.status_word, owner) for owner, n in nodes)
-        self._store.run_many("INSERT OR REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._store.insert("INSERT OR REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def replace_edges(self, owners: Collection[str], edges: Iterable[tuple[str, Edge]]) -> None:
         self._store.rows_among("DELETE FROM edges WHERE owner IN (?)", owners)
         rows = ((e.source, e.type, e.target, e.confidence, e.path, e.line, owner) for owner, e in edges)
-        self._store.run_many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        self._store.insert("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
     def count_nodes(self) -> dict[str, int]:
         counts = dict(self._store.rows("SELECT type, count(*) FROM nodes GROUP BY type"))

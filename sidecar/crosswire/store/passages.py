@@ -89,7 +89,7 @@ class PassageTable:
                 digests |= {row.digest for row in old} ^ {row.digest for row in new}
                 keys |= {row.vector_key for row in old} ^ {row.vector_key for row in new}
         store.run_each("DELETE FROM passages WHERE path = ?", changed)
-        store.run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", (r for p in changed for r in rows_by_path[p]))
+        store.insert("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", (r for p in changed for r in rows_by_path[p]))
         announce(store, PASSAGES, digests)
         announce(store, PASSAGE_NOTES, changed)
         used = {row.vector_key for rows in rows_by_path.values() for row in rows} & keys

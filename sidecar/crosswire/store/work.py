@@ -94,7 +94,7 @@ class WorkTables:
     def replace_standings(self, gone: Iterable[str], rows: Iterable[tuple[str, Standing, Timing]]) -> None:
         self._store.rows_among("DELETE FROM standings WHERE entity IN (?)", gone)
         sql = "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        self._store.run_many(sql, ((entity, *standing, *timing) for entity, standing, timing in rows))
+        self._store.insert(sql, ((entity, *standing, *timing) for entity, standing, timing in rows))
 
     def due(self, now: float) -> list[str]:
         return self._store.column("SELECT entity FROM standings WHERE due <= ?", now)
@@ -120,7 +120,7 @@ class WorkTables:
 
     def replace_claims(self, ids: Collection[str], claims: Iterable[Claim]) -> None:
         self._store.rows_among("DELETE FROM claims WHERE entity IN (?)", ids)
-        self._store.run_many("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?)", claims)
+        self._store.insert("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?)", claims)
 
     def activity(self, ids: Iterable[str]) -> dict[str, str]:
         rows = self._store.rows_among("SELECT entity, detail FROM activity WHERE entity IN (?) ORDER BY source", ids)
@@ -131,4 +131,4 @@ class WorkTables:
 
     def replace_activity(self, source: str, details: dict[str, str]) -> None:
         self._store.run("DELETE FROM activity WHERE source = ?", source)
-        self._store.run_many("INSERT INTO activity VALUES (?, ?, ?)", ((e, source, d) for e, d in details.items()))
+        self._store.insert("INSERT INTO activity VALUES (?, ?, ?)", ((e, source, d) for e, d in details.items()))
