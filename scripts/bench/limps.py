@@ -47,8 +47,10 @@ def save_to_report(
     ) as watch:
 
         def listen() -> None:
-            for line in watch.stdout or ():
-                lines.put((time.perf_counter(), line))
+            # The pipe is closed under this thread when the command is killed.
+            with suppress(ValueError):
+                for line in watch.stdout or ():
+                    lines.put((time.perf_counter(), line))
 
         def await_quiet() -> None:
             with suppress(queue.Empty):

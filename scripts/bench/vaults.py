@@ -61,13 +61,11 @@ def one_file(size: int) -> Files:
 
 
 def chain(size: int) -> Files:
-    """Each task shares a file with the next, so every overlap turns on the order."""
+    """Each task shares a file with the next, so every overlap turns on the order. Task 0 is in the middle."""
     for number in range(size):
         files = [f"src/area0/part{each}.py" for each in (number, number + 1)]
-        yield (
-            task_path(number),
-            task_note(number, "todo" if number else "in progress", files, [number - 1] * bool(number)),
-        )
+        needs = [] if number == size // 2 else [(number - 1) % size]
+        yield task_path(number), task_note(number, "todo" if number else "in progress", files, needs)
 
 
 def many_links(size: int) -> Files:
