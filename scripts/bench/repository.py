@@ -99,6 +99,8 @@ def switch_branch(connection: Connection, root: Path, saver: Saver, patience: fl
     """Notes are saved from when git starts until the code graph has caught up, or patience runs out."""
 
     def is_reading() -> bool:
+        # A saved note is a file of the repository too, which the tier has yet to look at.
+        time.sleep(PAUSE_BETWEEN_SAVES)
         tiers = connection.call(STATUS, NoParams()).tiers
         return any(each.name == "code" and each.state == "working" for each in tiers)
 
@@ -144,7 +146,7 @@ def measure(size: int, patience: float) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--patience", type=float, default=45, help="seconds for which a branch switch is followed")
+    parser.add_argument("--patience", type=float, default=180, help="seconds for which a branch switch is followed")
     options = parser.parse_args()
     sizes = options.files
     columns = [measure(size, options.patience) for size in sizes]
