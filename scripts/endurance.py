@@ -1,6 +1,7 @@
 """Treat a sidecar badly, and check that it loses nothing: kill it at random moments, or edit for a long time."""
 
 import argparse
+import json
 import random
 import time
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from crosswire.protocol.graph import EXPORT, LINK, ExportParams, LinkParams
 from crosswire.protocol.index import REINDEX, VAULT_EVENTS, ReindexParams, VaultEvent, VaultEventsParams
 from crosswire.protocol.search import SEARCH, SearchParams
 from crosswire.protocol.similarity import VERDICT, VerdictParams
+from crosswire.search.models import ModelSettings
 from crosswire.vault.location import Place, user_config_home
 from scripts.bench.harness import MEGABYTE, print_table, scratch, sidecar
 from scripts.bench.vaults import Prose, ordinary, task_note, task_path, write_vault
@@ -28,11 +30,10 @@ MOST_GROWTH = 1.25
 
 
 @contextmanager
-def home(*, vectors: bool) -> Iterator[Path]:
+def home(*, static: str) -> Iterator[Path]:
     """The contextual model would take up all of the time, and its vectors are kept as the static ones are."""
-    with scratch(models=vectors) as folder:
-        if vectors:
-            (user_config_home() / "models.toml").write_text('contextual = "off"\n')
+    with scratch() as folder:
+        (user_config_home() / "models.toml").write_text(f'static = {json.dumps(static)}\ncontextual = "off"\n')
         yield folder
 
 
@@ -74,7 +75,8 @@ def add_user_data(connection: Connection, vault: Path, rng: random.Random) -> se
 
 def answers(vault: Path, query: str) -> dict[str, object]:
     place = Place.find(vault)
-    call(place, REINDEX, ReindexParams())
+    missing = [tier.detail for tier in call(place, REINDEX, ReindexParams()).tiers if tier.state == "unavailable"]
+    assert not missing, f"A tier went untested: {missing[0]}"
     health = call(place, HEALTH, HealthParams())
     assert not any(each.kind == "unreadable_note" for each in health.findings), "A record was left half-written."
     hits = call(place, SEARCH, SearchParams(query=query, top_k=1000, strategy="lexical")).hits
@@ -85,19 +87,19 @@ def answers(vault: Path, query: str) -> dict[str, object]:
     }
 
 
-def check_equals_rebuild(vault: Path, query: str, *, vectors: bool) -> None:
+def check_equals_rebuild(vault: Path, query: str, *, static: str) -> None:
     survived = answers(vault, query)
-    with home(vectors=vectors):
+    with home(static=static):
         rebuilt = answers(vault, query)
     if differing := [name for name in rebuilt if survived[name] != rebuilt[name]]:
         raise AssertionError(f"The index differs from a rebuild in: {', '.join(differing)}")
 
 
-def kill_repeatedly(times: int, notes: int, seed: int, *, vectors: bool) -> int:
+def kill_repeatedly(times: int, notes: int, seed: int, *, static: str) -> int:
     """Returns how many records were made, all of which were kept."""
     prose = Prose(seed)
     confirmed: set[Path] = set()
-    with home(vectors=vectors) as folder:
+    with home(static=static) as folder:
         vault = write_vault(folder / "vault", ordinary(notes, seed))
         changes = edits(vault, notes // 2, prose)
         for life in range(1, times + 1):
@@ -113,14 +115,14 @@ def kill_repeatedly(times: int, notes: int, seed: int, *, vectors: bool) -> int:
                     time.sleep(prose.rng.choice([0, 0, 0, 0.03]))
             assert all(map(Path.exists, confirmed)), "A record was lost."
             if life % KILLS_PER_COMPARISON == 0 or life == times:
-                check_equals_rebuild(vault, prose.words(1), vectors=vectors)
+                check_equals_rebuild(vault, prose.words(1), static=static)
     return len(confirmed)
 
 
-def soak(count: int, notes: int, seed: int) -> None:
+def soak(count: int, notes: int, seed: int, *, static: str) -> None:
     prose = Prose(seed)
     samples: dict[int, tuple[float, float, int]] = {}
-    with home(vectors=True) as folder:
+    with home(static=static) as folder:
         vault = write_vault(folder / "vault", ordinary(notes, seed))
         changes = edits(vault, notes // 2, prose)
         with sidecar(vault) as connection:
@@ -136,7 +138,7 @@ def soak(count: int, notes: int, seed: int) -> None:
             for done, (memory, size, files) in samples.items()
         ]
         print_table(f"Soak, {notes:,} notes", ["edits", "memory", "index with its log", "open files"], rows)
-        check_equals_rebuild(vault, prose.words(1), vectors=True)
+        check_equals_rebuild(vault, prose.words(1), static=static)
     for name, series in zip(
         ("Memory", "The index", "The count of open files"), zip(*samples.values(), strict=True), strict=True
     ):
@@ -149,12 +151,13 @@ def main() -> None:
     parser.add_argument("--edits", type=int, default=50_000)
     parser.add_argument("--notes", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--static", default=ModelSettings().static, help="the static model: a name, a folder or off")
     options = parser.parse_args()
     if options.kills:
-        records = kill_repeatedly(options.kills, options.notes, options.seed, vectors=True)
+        records = kill_repeatedly(options.kills, options.notes, options.seed, static=options.static)
         print(f"{options.kills} kills: the index equalled a rebuild, and all {records} records were kept.", flush=True)
     if options.edits:
-        soak(options.edits, options.notes, options.seed)
+        soak(options.edits, options.notes, options.seed, static=options.static)
 
 
 if __name__ == "__main__":

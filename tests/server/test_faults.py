@@ -30,7 +30,7 @@ PAIR = {"a.md": task("A", "doing", files=["x.py"]), "b.md": task("B", "doing", f
 
 
 def test_a_killed_sidecar_loses_nothing():
-    kill_repeatedly(times=3, notes=60, seed=2, vectors=False)
+    kill_repeatedly(times=3, notes=60, seed=2, static="off")
 
 
 @on_linux
