@@ -8,6 +8,7 @@ from shutil import which
 import crosswire
 from crosswire.errors import InvalidRequestError, UnavailableError
 from crosswire.vault.atomic import write_atomically
+from crosswire.vault.location import HOME_VARIABLE
 from crosswire.vault.obsidian import config_folder
 
 PLUGIN_FILES = ("main.js", "manifest.json", "styles.css")
@@ -32,7 +33,7 @@ def program_pointer() -> Path:
     The place is the same on every system: Obsidian does not see a shell's `XDG_*` variables, nor what the Microsoft
     Store's Python writes under `AppData`.
     """
-    return Path(os.environ.get("CROSSWIRE_HOME") or Path.home() / ".config/crosswire") / "program"
+    return Path(os.environ.get(HOME_VARIABLE) or Path.home() / ".config/crosswire") / "program"
 
 
 def install_plugin(vault: Path) -> Path:

@@ -119,11 +119,11 @@ class Ordering:
         steps = postorder(items, partial(prerequisites, graph))
         backwards = reversed_steps(steps)
         # A subtask carries out its parent's work, so the two are never rivals.
-        kin: dict[str, list[str]] = {item: [] for item in items}
+        kin: dict[str, set[str]] = {item: set() for item in items}
         for item in kin:
-            for ancestor in filter(kin.__contains__, graph.enclosing(item) - {item}):
-                kin[item].append(ancestor)
-                kin[ancestor].append(item)
+            for ancestor in filter(kin.__contains__, graph.enclosing(item)):
+                kin[item].add(ancestor)
+                kin[ancestor].add(item)
         self._cluster: dict[str, str] = {}
         self._bit: dict[str, int] = {}
         for item in kin:
@@ -136,8 +136,8 @@ class Ordering:
         self._apart: dict[str, int] = {}
         for item, bit in self._bit.items():
             ordered, active = earlier[item] | later[item], in_progress.get(self._cluster[item], 0)
-            of_kin = sum(self._bit[each] for each in set(kin[item]))
-            self._apart[item] = bit | of_kin | (ordered & ~active if bit & active else ordered)
+            of_kin = sum(self._bit[each] for each in kin[item])
+            self._apart[item] = of_kin | (ordered & ~active if bit & active else ordered)
 
     def mask(self, items: Iterable[str]) -> Mask:
         mask: Mask = {}

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from math import log2
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from crosswire.graph.claims import claims_touching
 from crosswire.graph.order import prerequisites, successors
 from crosswire.graph.standing import is_unsettled_note
 from crosswire.graph.traverse import walk
-from crosswire.graph.view import GraphView, label, type_of
+from crosswire.graph.view import GraphView, beyond, label, type_of
 
 PRIORITY_WORDS = ("highest", "high", "medium", "low", "lowest")
 BASE_SCORE = 50.0
@@ -73,7 +74,7 @@ def side_by_side(graph: GraphView, candidates: Iterable[Ranked]) -> Iterator[Ran
 def _merit(graph: GraphView, task: str) -> Ranked:
     stated = (graph.entity(each).priority for each in (task, *graph.lineage(task)))
     priority = next((each for each in stated if each is not None), MEDIUM_PRIORITY)
-    unblocked = list(islice(_waiting_for(graph, task), MOST_UNBLOCKED_COUNTED))
+    unblocked = list(islice(beyond([task], partial(successors, graph)), MOST_UNBLOCKED_COUNTED))
     reasons = ["its dependencies are finished"] if graph.needs(task) else []
     if priority != MEDIUM_PRIORITY:
         reasons.append(f"{PRIORITY_WORDS[priority]} priority")
@@ -85,16 +86,6 @@ def _merit(graph: GraphView, task: str) -> Ranked:
         + PER_DOUBLING_UNBLOCKED * log2(1 + len(unblocked))
     )
     return Ranked(task, score, reasons)
-
-
-def _waiting_for(graph: GraphView, task: str) -> Iterator[str]:
-    queue, seen = [task], {task}
-    for each in queue:
-        for waiting in successors(graph, each):
-            if waiting not in seen:
-                seen.add(waiting)
-                queue.append(waiting)
-                yield waiting
 
 
 def _with_penalties(graph: GraphView, merit: Ranked) -> Ranked:

@@ -24,14 +24,14 @@ def type_of(entity_id: str) -> str:
 
 
 def beyond(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    """All else that any number of steps reaches from `start`, found as it is asked for."""
+    """All else that any number of steps reaches from `start`, nearest first, found as it is asked for."""
     seen = set(start)
-    frontier = list(seen)
-    while frontier:
-        for item in step(frontier.pop()):
+    queue = list(seen)
+    for each in queue:
+        for item in step(each):
             if item not in seen:
                 seen.add(item)
-                frontier.append(item)
+                queue.append(item)
                 yield item
 
 

@@ -146,12 +146,13 @@ class _Outline:
 
     def _item_label(self, index: int) -> Label:
         text = self._texts[index]
+        _, lead = _last_sentences(text)
+        if text.endswith(":"):
+            return Label(lead, SURE)
         # What is nested below the task “Review the risks” are no risks.
-        if self._blocks[index].mark and not text.endswith(":"):
-            return Label(_last_sentences(text)[1], POSSIBLE)
-        return Label(
-            _last_sentences(text)[1], SURE if text.endswith(":") or text.count(" ") < SHORT_LABEL_WORDS else LIKELY
-        )
+        if self._blocks[index].mark:
+            return Label(lead, POSSIBLE)
+        return Label(lead, SURE if text.count(" ") < SHORT_LABEL_WORDS else LIKELY)
 
     def _trail_of(self, index: int) -> list[str]:
         block = self._blocks[index]

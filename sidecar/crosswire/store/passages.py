@@ -50,18 +50,11 @@ class PassageTable:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def _select(self, condition: str, *parameters: object) -> list[Passage]:
+    def of_note(self, path: str) -> list[Passage]:
         from crosswire.notes.passages import Passage
 
-        rows = self._store.column(f"SELECT data FROM passages WHERE {condition}", *parameters)
+        rows = self._store.column("SELECT data FROM passages WHERE path = ? ORDER BY position", path)
         return [msgspec.msgpack.decode(data, type=Passage) for data in rows]
-
-    def of_note(self, path: str) -> list[Passage]:
-        return self._select("path = ? ORDER BY position", path)
-
-    def with_digest(self, digest: str) -> list[Passage]:
-        """Every place where this passage stands; none if it is gone."""
-        return self._select("digest = ? ORDER BY path, position", digest)
 
     def has_note(self, path: str) -> bool:
         return bool(self._store.value("SELECT 1 FROM passages WHERE path = ? LIMIT 1", path))

@@ -154,13 +154,14 @@ async def _retrieve(engine: Engine, query: Query, params: SearchParams, route: R
     allowed, guesser = _sieve(engine).allowed(query), Guesser(lexical.lexicon, Facets(engine.store))
     if not only_meaning:
         guesser.amend(query)
-    count = max(params.top_k, NOTES_READ_FOR_SYMBOLS if symbols_in(query) else 0)
+    symbols = symbols_in(query)
+    count = max(params.top_k, NOTES_READ_FOR_SYMBOLS if symbols else 0)
     ranking = rank(
         query, lexical.lexicon, choice.meaning, count, allowed, by_words=not only_meaning, absent=guesser.absent
     )
     if not only_meaning:
-        ranking.scores = _as_typed(engine, ranking.scores, query, allowed, count)
-    marked = [*ranking.matches.terms, *(Term({Pattern((each,)): 1.0}) for each in symbols_in(query))]
+        ranking.scores = _as_typed(engine, ranking.scores, query, symbols, allowed, count)
+    marked = [*ranking.matches.terms, *(Term({Pattern((each,)): 1.0}) for each in symbols)]
 
     def maker() -> HitMaker:
         return HitMaker(engine.graph(), lexical.lexicon, text.passages, marked, ranking.closeness)
@@ -184,11 +185,16 @@ async def _retrieve(engine: Engine, query: Query, params: SearchParams, route: R
 
 
 def _as_typed(
-    engine: Engine, scores: dict[str, float], query: Query, allowed: Collection[str] | None, count: int
+    engine: Engine,
+    scores: dict[str, float],
+    query: Query,
+    symbols: list[str],
+    allowed: Collection[str] | None,
+    count: int,
 ) -> dict[str, float]:
     """First the notes that are called what was typed. Filters alone list their notes, a small letter its names."""
     lexicon = engine.tiers.get(LexicalTier).lexicon
-    index, name, symbols = lexicon.index, name_key(query.text), symbols_in(query)
+    index, name = lexicon.index, name_key(query.text)
     if not (name or symbols):
         return dict.fromkeys(heapq.nsmallest(count, allowed or ()), 1.0)
     if not name:
